@@ -1,0 +1,1 @@
+"""SABR: ratings of professional Valorant players and teams."""

@@ -1,0 +1,1 @@
+"""The jobs that notebooks, the command line and the pages share."""

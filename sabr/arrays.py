@@ -1,0 +1,26 @@
+"""Array types, and the calendar as numbers."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+EPOCH = pd.Timestamp("1970-01-01")
+ONE_DAY = pd.Timedelta(days=1)
+# Half the width of a 90% normal interval, in standard deviations.
+Z90 = 1.6448536269514722
+
+
+def to_days(moments: Any) -> Any:
+    """A timestamp, or a column of them, as fractional days since 1970."""
+    return (moments - EPOCH) / ONE_DAY
+
+
+def end_of(day: pd.Timestamp) -> float:
+    """The midnight that closes a UTC day. Everything known on that day lies strictly before it."""
+    return float(to_days(day.normalize() + ONE_DAY))

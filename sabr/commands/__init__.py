@@ -1,0 +1,1 @@
+"""The commands of `sabr`. They import numerical libraries only when they run."""

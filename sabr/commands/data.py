@@ -1,0 +1,5 @@
+"""Commands that change or list the stored data."""
+
+import typer
+
+app = typer.Typer()

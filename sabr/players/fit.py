@@ -1,0 +1,44 @@
+"""What layer 2 gives.
+
+A model's file defines `fit(rows, period, settings, memo) -> PlayerFit`, where `rows` are all observations
+before `period.stop`, and `pool_months(settings) -> int`, how far back a player's maps count for a rank.
+"""
+
+from dataclasses import dataclass
+
+from sabr.arrays import Floats, Ints
+
+CONTEXTS = ("opponents", "team", "agent", "map")
+
+
+@dataclass(frozen=True)
+class Period:
+    """The dates of one fit, as days since 1970."""
+
+    start: float  # players with a map since then are rated
+    month_start: float  # rows since then get residuals
+    stop: float  # the midnight that closes the last day
+
+
+@dataclass(frozen=True)
+class PlayerFit:
+    """The posterior on one date. The stat axis follows STATS.
+
+    Effects are on the link scale (log rate; logit for KAST), relative to an average player.
+    """
+
+    player: Ints  # (players,) ascending codes of everyone with a row in the period
+    mean: Floats  # (players, 5)
+    covariance: Floats  # (players, 5, 5)
+    # (players, k): the errors of two different players correlate by the dot product of their rows.
+    shared: Floats
+    # (players, 5): his unadjusted average, minus that of an average player in an average setting.
+    raw: Floats
+    # (players, 4, 5): how much each of CONTEXTS added to `raw`. What else parts it from `mean` is shrinkage.
+    context: Floats
+    # (players, 3, 5): the 5%, 50% and 95% points of his next map, in the units of Observations.stats.
+    projection: Floats
+    correlation: Floats  # (5, 5) of the residuals
+    # (rows since month_start, 5): observed minus expected, his own effect included in the expectation.
+    residual: Floats
+    sampling_variance: Floats  # of each residual, given the map's rounds

@@ -1,0 +1,1 @@
+"""One player model a file, found by its file name."""

@@ -1,0 +1,1 @@
+"""Layer 3: player effects in, quality and utility out."""

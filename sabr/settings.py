@@ -1,0 +1,51 @@
+"""The choices that define a run of the four layers, and the two presets."""
+
+import tomllib
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sabr.errors import SabrError
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "window": {},
+    "career": {"team_layer": "lineup", "player_layer": "career"},
+}
+
+
+class Settings(BaseModel):
+    """The defaults are the published method."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    scrims: bool = False
+    team_layer: str = "glicko1"
+    beta: Annotated[float, Field(ge=0, le=1)] | Literal["fitted"] = 0.72
+    player_layer: str = "window"
+    engine: Literal["fast", "nuts"] = "fast"
+    window_months: int = Field(3, ge=1, le=24)
+    own_team_control: bool = True
+    min_maps: int = Field(10, ge=1, le=200)
+    anchor: date | None = None
+    ranking_version: Literal["v3", "v3.2"] = "v3.2"
+    pmr_version: Literal["v1", "v1.1", "v1.2"] = "v1.2"
+    signal_by_role: bool = False
+
+
+def choose_settings(model: str = "window", file: Path | str | None = None, **changes: Any) -> Settings:
+    """A preset, changed by a TOML file and then by keyword."""
+    if model not in PRESETS:
+        raise SabrError(f"There is no model called {model!r}. Choose {' or '.join(PRESETS)}.")
+    try:
+        from_file = tomllib.loads(Path(file).read_text(encoding="utf-8-sig")) if file else {}
+        return Settings(**PRESETS[model] | from_file | changes)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = problem["msg"]
+        if problem["type"] == "extra_forbidden":
+            reason = f"there is no such setting. Choose from {', '.join(Settings.model_fields)}"
+        raise SabrError(f"Setting {problem['loc'][0]!r}: {reason}.") from None
+    except (OSError, ValueError) as error:
+        raise SabrError(f"Cannot read the settings in {file}: {error}") from None

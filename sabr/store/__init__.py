@@ -1,0 +1,1 @@
+"""DuckDB: schema, migrations, writes and every SQL query."""

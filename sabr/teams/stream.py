@@ -1,0 +1,77 @@
+"""What layer 1 reads: the series in playing order, as arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sabr.arrays import Floats, Ints, to_days
+from sabr.game import INTERNATIONAL, LINEUP_SIZE
+from sabr.league import League
+
+NOBODY = -1
+NO_REGION = -1
+
+
+@dataclass(frozen=True)
+class MatchStream:
+    """One row a series. An axis of length 2 is (team, opponent). Codes are the league's."""
+
+    day: Floats  # (series,) days since 1970
+    team: Ints  # (series, 2)
+    region: Ints  # (series, 2) at the time of the match, or NO_REGION
+    best_of: Ints  # (series,)
+    maps_won: Ints  # (series, 2)
+    rounds_won: Floats  # (series, 2) summed over the maps that have a score
+    scored_maps: Ints  # (series,)
+    lineup: Ints  # (series, 2, 5) the starters, padded with NOBODY
+
+    @property
+    def outcome(self) -> Floats:
+        """1 where the first team won, 0 where it lost, and a half for a draw."""
+        return (np.sign(self.maps_won[:, 0] - self.maps_won[:, 1]) + 1) / 2
+
+
+def match_stream(league: League) -> MatchStream:
+    series = league.series
+    scored = league.maps.dropna(subset=["team_rounds", "opponent_rounds"])
+
+    def per_series(column: str | None) -> Floats:
+        weights = scored[column] if column else None
+        return np.bincount(scored["series"], weights, minlength=len(series)).astype(float)
+
+    return MatchStream(
+        day=to_days(series["date"]).to_numpy(float),
+        team=league.teams[0],
+        region=regions_at_the_time(league)[0],
+        best_of=series["best_of"].to_numpy(np.int64),
+        maps_won=series[["team_maps", "opponent_maps"]].to_numpy(np.int64),
+        rounds_won=np.column_stack([per_series("team_rounds"), per_series("opponent_rounds")]),
+        scored_maps=per_series(None).astype(np.int64),
+        lineup=_starters(league),
+    )
+
+
+def regions_at_the_time(league: League) -> tuple[Ints, pd.Index]:
+    """Each side's region code, and the names: its stated region, else the league it last played in."""
+    teams = league.teams[0].ravel()
+
+    def carried_forward(columns: list[str]) -> pd.Series:
+        regions = pd.Series(league.series[columns].to_numpy().ravel(), dtype="str")
+        return regions.mask(regions.isin(["", INTERNATIONAL])).groupby(teams).ffill()
+
+    stated = carried_forward(["team_region", "opponent_region"])
+    codes, names = pd.factorize(stated.fillna(carried_forward(["event_region", "event_region"])))
+    return codes.astype(np.int64).reshape(-1, 2), names
+
+
+def _starters(league: League) -> Ints:
+    """Who played the first map of each series that has player rows."""
+    series, game = league.series_of_row, league.player_maps["game"].to_numpy(np.int64)
+    opening = game == game[np.searchsorted(series, series)]
+    slot = (2 * series + league.player_maps["side"].to_numpy(np.int64))[opening]
+    seat = np.arange(len(slot)) - np.searchsorted(slot, slot)
+    lineup = np.full((2 * len(league.series), LINEUP_SIZE), NOBODY, dtype=np.int64)
+    seated = seat < LINEUP_SIZE
+    lineup[slot[seated], seat[seated]] = league.players[0][opening][seated]
+    return lineup.reshape(-1, 2, LINEUP_SIZE)

@@ -1,0 +1,1 @@
+"""Charts, cards, filters and theme, shared by the pages."""
