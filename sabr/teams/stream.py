@@ -11,6 +11,8 @@ from sabr.league import League
 
 NOBODY = -1
 NO_REGION = -1
+# Roughly how far one map's kills per round, net kills per round and ADR stray from the team's mean.
+_BOX_SCORE_SPREAD = np.array([[0.2], [0.25], [33.0]])
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,9 @@ class MatchStream:
     rounds_won: Floats  # (series, 2) summed over the maps that have a score
     scored_maps: Ints  # (series,)
     lineup: Ints  # (series, 2, 5) the starters, padded with NOBODY
+    # (series, 2, 5) each starter's box-score lead over his team-mates, summed over the maps that have one
+    lead: Floats
+    lead_maps: Floats
 
     @property
     def outcome(self) -> Floats:
@@ -40,6 +45,8 @@ def match_stream(league: League) -> MatchStream:
         weights = scored[column] if column else None
         return np.bincount(scored["series"], weights, minlength=len(series)).astype(float)
 
+    lineup = _starters(league)
+    lead, lead_maps = _box_score_leads(league, lineup)
     return MatchStream(
         day=to_days(series["date"]).to_numpy(float),
         team=league.teams[0],
@@ -48,7 +55,9 @@ def match_stream(league: League) -> MatchStream:
         maps_won=series[["team_maps", "opponent_maps"]].to_numpy(np.int64),
         rounds_won=np.column_stack([per_series("team_rounds"), per_series("opponent_rounds")]),
         scored_maps=per_series(None).astype(np.int64),
-        lineup=_starters(league),
+        lineup=lineup,
+        lead=lead,
+        lead_maps=lead_maps,
     )
 
 
@@ -75,3 +84,26 @@ def _starters(league: League) -> Ints:
     seated = seat < LINEUP_SIZE
     lineup[slot[seated], seat[seated]] = league.players[0][opening][seated]
     return lineup.reshape(-1, 2, LINEUP_SIZE)
+
+
+def _box_score_leads(league: League, lineup: Ints) -> tuple[Floats, Floats]:
+    """By seat: the sum and the count of a starter's leads, each a mean of three standardised stats."""
+    rows = league.player_maps
+    game, side = rows["game"].to_numpy(np.int64), rows["side"].to_numpy(np.int64)
+    kills, deaths, adr = (rows[stat].to_numpy(float) for stat in ("kills", "deaths", "adr"))
+    rounds = np.maximum(league.maps["rounds"].to_numpy(float), 1)[game]
+    stats = np.array([kills / rounds, (kills - deaths) / rounds, adr]) / _BOX_SCORE_SPREAD
+    known = np.isfinite(stats)
+    team_map, total = 2 * game + side, np.zeros(len(rows))
+    for values, has_value in zip(np.where(known, stats, 0), known, strict=True):
+        team_mean = np.bincount(team_map, values) / np.maximum(np.bincount(team_map, has_value), 1)
+        total += has_value * (values - team_mean[team_map])
+    slot = 2 * league.series_of_row + side
+    row, seat = np.nonzero(lineup.reshape(-1, LINEUP_SIZE)[slot] == league.players[0][:, None])
+    count = known.sum(axis=0)
+
+    def by_seat(values: Floats) -> Floats:
+        sums = np.bincount(slot[row] * LINEUP_SIZE + seat, values[row], lineup.size)
+        return sums.astype(float).reshape(lineup.shape)
+
+    return by_seat(total / np.maximum(count, 1)), by_seat(np.minimum(count, 1.0))

@@ -1,0 +1,44 @@
+"""Learning the settings from how well the filters forecast the series so far."""
+
+import numpy as np
+
+from sabr.arrays import Floats
+from sabr.teams.strength.dials import PRIOR_LOG_MEAN, PRIOR_LOG_SD, dials_of
+from sabr.teams.strength.evidence import Evidence
+from sabr.teams.strength.walk import Trace
+
+_NUDGE = 0.01
+# No setting changes by more than a factor of e at once: the quadratic model behind a step is only local.
+_LONGEST_STEP = 1.0
+
+
+def trials_around(log_dials: Floats) -> Floats:
+    """(dials, 1 + dials) the settings themselves, then each nudged in turn, for finite differences."""
+    return log_dials[:, None] + _NUDGE * np.eye(len(log_dials), len(log_dials) + 1, k=1)
+
+
+def improved(log_dials: Floats, evidence: Evidence, trace: Trace) -> Floats:
+    """One Fisher-scoring step up the log posterior, from a walk with `trials_around(log_dials)`.
+
+    The objective is the log prior + sum log N(margin; lead, variance) + sum log P(winner). Its second term
+    is the marginal likelihood of the round margins, written as one-step forecasts. The third calibrates the
+    odds, and is all there is where rounds are unknown.
+    """
+    scored, played = ~np.isnan(evidence.margin), evidence.maps > 0
+    noise = dials_of(trials_around(log_dials)).map_noise ** 2 / evidence.maps[scored, None]
+    lead, variance = trace.lead[scored], trace.lead_variance[scored] + noise
+    error = evidence.margin[scored] - lead[:, 0]
+    chance = np.clip(trace.win_chance[played], 1e-6, 1 - 1e-6)
+    # Each is: what was forecast in every trial, what was seen, and the variance of what was seen.
+    moments = [
+        (lead, evidence.margin[scored], variance[:, 0]),
+        (variance, error**2, 2 * variance[:, 0] ** 2),
+        (chance, evidence.outcome[played], chance[:, 0] * (1 - chance[:, 0])),
+    ]
+    gradient, information = (PRIOR_LOG_MEAN - log_dials) / PRIOR_LOG_SD**2, np.diag(PRIOR_LOG_SD**-2)
+    for forecast, seen, spread in moments:
+        slopes = (forecast[:, 1:] - forecast[:, :1]).T / _NUDGE
+        gradient += slopes @ ((seen - forecast[:, 0]) / spread)
+        information += (slopes / spread) @ slopes.T
+    step = np.linalg.solve(information, gradient)
+    return log_dials + step / max(1, np.abs(step).max() / _LONGEST_STEP)

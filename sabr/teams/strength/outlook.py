@@ -1,0 +1,129 @@
+"""What the line-up model believes at one moment: odds for any two line-ups, and the regions' strengths."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sabr.arrays import Flags, Floats, Ints
+from sabr.memo import Memo
+from sabr.teams.ratings import START_RATING
+from sabr.teams.stream import NO_REGION, MatchStream
+from sabr.teams.strength.dials import dials_of
+from sabr.teams.strength.evidence import Register, direct_loadings, gather_evidence
+from sabr.teams.strength.history import History, replay
+from sabr.teams.strength.ledger import POINTS_PER_ROUND, points
+from sabr.teams.strength.members import Members, recall, seat_priors
+from sabr.teams.strength.odds import win_chance
+from sabr.teams.strength.shared import Shared, variance_of
+from sabr.teams.strength.squads import latest_appearance, member_keys
+from sabr.teams.strength.traits import squad_traits
+
+_RECENT_DAYS, _SEASON_DAYS = 90, 365
+
+
+@dataclass(frozen=True)
+class Outlook:
+    now: float
+    lineup: Ints  # (teams, 5) each team's latest starters, padded with NOBODY
+    region: Ints  # (teams,)
+    active: Flags  # (teams,)
+    register: Register
+    members: Members
+    shared: Shared  # at `now`
+    log_dials: Floats
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The first team's chances, and both line-ups' ratings."""
+
+    best_of_1: float
+    best_of_3: float
+    best_of_5: float
+    ratings: Floats
+
+
+@dataclass(frozen=True)
+class RegionStrengths:
+    """The mean rating of each region's active teams. `sd` is that of its distance from the regions' mean."""
+
+    region: Ints
+    rating: Floats
+    sd: Floats
+
+
+def outlook(stream: MatchStream, now: float, memo: Memo) -> Outlook:
+    evidence, register = gather_evidence(stream)
+    return outlook_after(stream, register, replay(evidence, memo), now)
+
+
+def outlook_after(stream: MatchStream, register: Register, history: History, now: float) -> Outlook:
+    series, side = np.divmod(latest_appearance(stream.team), 2)
+    region = stream.region[series, side]
+    return Outlook(
+        now=now,
+        lineup=register.lineup,
+        region=region,
+        active=_active(stream.day[-1] - stream.day[series], region),
+        register=register,
+        members=history.belief.members,
+        shared=history.belief.shared.later(np.array([now]), dials_of(history.log_dials)),
+        log_dials=history.log_dials,
+    )
+
+
+def ratings_now(outlook: Outlook) -> tuple[Floats, Floats]:
+    """Every team's rating and its sd, with its latest starters."""
+    loadings, variance = _strengths(outlook, np.arange(len(outlook.lineup)), outlook.lineup)
+    return _rating(outlook, loadings), POINTS_PER_ROUND * np.sqrt(
+        variance + _shared_variance(outlook, loadings)
+    )
+
+
+def matchup(outlook: Outlook, teams: tuple[int, int], lineups: Ints) -> Odds:
+    """The odds if these two teams field these (2, 5) players. One who never started is an average rookie."""
+    loadings, variances = _strengths(outlook, np.array(teams), np.asarray(lineups))
+    ratings = _rating(outlook, loadings)
+    lead = (ratings[0] - ratings[1]) / POINTS_PER_ROUND
+    variance = variances.sum() + _shared_variance(outlook, loadings[0] - loadings[1])
+    chances = win_chance(lead, variance, np.array([1, 3, 5]), dials_of(outlook.log_dials).odds_scale)
+    return Odds(float(chances[0]), float(chances[1]), float(chances[2]), ratings)
+
+
+def region_strengths(outlook: Outlook) -> RegionStrengths:
+    """Results only show differences, so the level that all regions share is left out of the sd."""
+    teams = np.flatnonzero(outlook.active & (outlook.region != NO_REGION))
+    regions, group, sizes = np.unique(outlook.region[teams], return_inverse=True, return_counts=True)
+    loadings, variances = _strengths(outlook, teams, outlook.lineup[teams])
+    averaging = (group == np.arange(len(regions))[:, None]) / sizes[:, None]
+    contrast = averaging - averaging.sum(axis=0) / max(len(regions), 1)
+    variance = contrast**2 @ variances + _shared_variance(outlook, contrast @ loadings)
+    return RegionStrengths(
+        regions, _rating(outlook, averaging @ loadings), POINTS_PER_ROUND * np.sqrt(variance)
+    )
+
+
+def _active(idle_days: Floats, region: Ints) -> Flags:
+    """Teams seen in the last 90 days of play; in the last 365, in a region where that leaves under half."""
+    recent, this_season = idle_days <= _RECENT_DAYS, idle_days <= _SEASON_DAYS
+    group = region - NO_REGION
+    thin = 2 * np.bincount(group, recent) < np.bincount(group, this_season)
+    return np.where(thin[group], this_season, recent)
+
+
+def _strengths(outlook: Outlook, teams: Ints, lineups: Ints) -> tuple[Floats, Floats]:
+    """Each squad's loadings on the shared effects, and its variance given those."""
+    squads = outlook.register.find(member_keys(teams, lineups))
+    prior_variance, memory = seat_priors(dials_of(outlook.log_dials))
+    loadings, explained = recall(outlook.members, squads, np.array(outlook.now), memory)
+    traits = squad_traits(outlook.register.records[squads])
+    direct = direct_loadings(traits, outlook.region[teams], loadings.shape[2])
+    return loadings.sum(axis=1)[..., 0] + direct, prior_variance.sum() - explained.sum(axis=(1, 2, 3))
+
+
+def _rating(outlook: Outlook, loadings: Floats) -> Floats:
+    return START_RATING + points(loadings, outlook.shared.mean[0, :, 0])
+
+
+def _shared_variance(outlook: Outlook, loadings: Floats) -> Floats:
+    return variance_of(loadings[..., None], outlook.shared.covariance[0])[..., 0]
