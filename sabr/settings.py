@@ -15,6 +15,17 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+class Sampler(BaseModel):
+    """NUTS as the report ran it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    chains: int = Field(default=4, ge=2, le=16)
+    tune: int = Field(default=1500, ge=10)
+    draws: int = Field(default=1000, ge=10)
+    target_accept: float = Field(default=0.99, gt=0, lt=1)
+
+
 class Settings(BaseModel):
     """The defaults are the published method."""
 
@@ -25,9 +36,10 @@ class Settings(BaseModel):
     beta: Annotated[float, Field(ge=0, le=1)] | Literal["fitted"] = 0.72
     player_layer: str = "window"
     engine: Literal["fast", "nuts"] = "fast"
-    window_months: int = Field(3, ge=1, le=24)
+    sampler: Sampler = Sampler()
+    window_months: int = Field(default=3, ge=1, le=24)
     own_team_control: bool = True
-    min_maps: int = Field(10, ge=1, le=200)
+    min_maps: int = Field(default=10, ge=1, le=200)
     anchor: date | None = None
     ranking_version: Literal["v3", "v3.2"] = "v3.2"
     pmr_version: Literal["v1", "v1.1", "v1.2"] = "v1.2"

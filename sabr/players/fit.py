@@ -1,10 +1,16 @@
 """What layer 2 gives.
 
-A model's file defines `fit(rows, period, settings, memo) -> PlayerFit`, where `rows` are all observations
-before `period.stop`, and `pool_months(settings) -> int`, how far back a player's maps count for a rank.
+A model's file defines:
+
+- `fit(rows, period, settings, memo) -> PlayerFit`, called only when the period holds a row;
+- `pool_months(settings) -> int`, the length of the period, in which a player's maps count for a rank;
+- `RANKS_COMPLETE_MAPS_ONLY`, whether only maps with all five stats count;
+- `READS_WHOLE_HISTORY`, whether `rows` reach back before the period. They always end with it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from sabr.arrays import Floats, Ints
 
@@ -42,3 +48,5 @@ class PlayerFit:
     # (rows since month_start, 5): observed minus expected, his own effect included in the expectation.
     residual: Floats
     sampling_variance: Floats  # of each residual, given the map's rounds
+    # (5, 2): the worst R-hat and ESS of each stat, where a sampler ran.
+    diagnostics: Floats = field(default_factory=lambda: np.full((5, 2), np.nan))
