@@ -1,0 +1,79 @@
+"""Operations on tables of matches that reading a file and combining files both need."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sabr.arrays import Flags, Ints
+
+_SIDED = [
+    (f"team{suffix}", f"opponent{suffix}") for suffix in ("", "_id", "_region", "_maps", "_rounds", "_key")
+]
+
+
+def is_known(values: pd.Series) -> Flags:
+    return (values != "" if values.dtype == "str" else values.notna()).to_numpy(bool)
+
+
+def group_codes(*keys: Any) -> Ints:
+    """Equal codes for rows whose keys are all equal, counting up in order of first appearance."""
+    codes = np.zeros(len(keys[0]), dtype=np.int64)
+    for key in keys:
+        part, values = pd.factorize(key, use_na_sentinel=False)
+        codes = pd.factorize(codes * len(values) + part)[0].astype(np.int64)
+    return codes
+
+
+def last_rows(group: Ints) -> Ints:
+    """The position of each group's last row."""
+    rows = np.zeros(group.max(initial=-1) + 1, dtype=np.int64)
+    np.maximum.at(rows, group, np.arange(len(group)))
+    return rows
+
+
+def last_known(frame: pd.DataFrame, group: Ints) -> pd.DataFrame:
+    """One row a group, with the last value that is known in each column."""
+    last = last_rows(group)
+    if len(last) == len(frame):
+        return frame.iloc[last].reset_index(drop=True)
+    columns = {}
+    for name, values in frame.items():
+        known = np.flatnonzero(is_known(values))
+        rows = np.full(len(last), -1)
+        np.maximum.at(rows, group[known], known)
+        columns[name] = values.array.take(np.where(rows < 0, last, rows))
+    return pd.DataFrame(columns)
+
+
+def swap_sides(frame: pd.DataFrame, swap: Flags) -> pd.DataFrame:
+    """The flagged rows as seen from the opponent's side."""
+    changes = {}
+    for ours, theirs in _SIDED:
+        if ours in frame:
+            changes[ours] = frame[ours].mask(swap, frame[theirs])
+            changes[theirs] = frame[theirs].mask(swap, frame[ours])
+    if "pick" in frame:
+        changes["pick"] = frame["pick"].mask(swap, 0 - frame["pick"])
+    if "side" in frame:
+        changes["side"] = frame["side"] ^ swap
+    return frame.assign(**changes)
+
+
+def name_keys(names: pd.Series) -> pd.Series:
+    """Names as they are compared."""
+    return names.str.lower()
+
+
+def sides_out_of_order(frame: pd.DataFrame) -> Flags:
+    """Where the opponent sorts before the team, by name and then by id."""
+    team, opponent = name_keys(frame["team"]), name_keys(frame["opponent"])
+    return ((team > opponent) | (team == opponent) & (frame["team_id"] > frame["opponent_id"])).to_numpy(bool)
+
+
+def digests(series: pd.DataFrame, *parts: tuple[pd.DataFrame, Any]) -> Ints:
+    """A hash of each series and its rows in other tables, each given with their positions in `series`."""
+    total = pd.util.hash_pandas_object(series, index=False).to_numpy(copy=True)
+    for rows, owner in parts:
+        np.add.at(total, np.asarray(owner), pd.util.hash_pandas_object(rows, index=False).to_numpy())
+    return total.view(np.int64)
