@@ -11,8 +11,8 @@ from sabr.league import League
 
 NOBODY = -1
 NO_REGION = -1
-# Roughly how far one map's kills per round, net kills per round and ADR stray from the team's mean.
-_BOX_SCORE_SPREAD = np.array([[0.2], [0.25], [33.0]])
+# Roughly how far one map's kills per round, first kills per round and ADR stray from the team's mean.
+_BOX_SCORE_SPREAD = np.array([[0.2], [0.08], [33.0]])
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,9 @@ def _box_score_leads(league: League, lineup: Ints) -> tuple[Floats, Floats]:
     """By seat: the sum and the count of a starter's leads, each a mean of three standardised stats."""
     rows = league.player_maps
     game, side = rows["game"].to_numpy(np.int64), rows["side"].to_numpy(np.int64)
-    kills, deaths, adr = (rows[stat].to_numpy(float) for stat in ("kills", "deaths", "adr"))
+    kills, first_kills, adr = (rows[stat].to_numpy(float) for stat in ("kills", "first_kills", "adr"))
     rounds = np.maximum(league.maps["rounds"].to_numpy(float), 1)[game]
-    stats = np.array([kills / rounds, (kills - deaths) / rounds, adr]) / _BOX_SCORE_SPREAD
+    stats = np.array([kills / rounds, first_kills / rounds, adr]) / _BOX_SCORE_SPREAD
     known = np.isfinite(stats)
     team_map, total = 2 * game + side, np.zeros(len(rows))
     for values, has_value in zip(np.where(known, stats, 0), known, strict=True):

@@ -4,6 +4,7 @@ import numpy as np
 
 from sabr.memo import Memo
 from sabr.settings import Settings
+from sabr.teams.appearances import latest_appearance
 from sabr.teams.ratings import TeamRatings
 from sabr.teams.stream import MatchStream
 from sabr.teams.strength.dials import dials_of
@@ -11,7 +12,6 @@ from sabr.teams.strength.evidence import gather_evidence
 from sabr.teams.strength.history import replay
 from sabr.teams.strength.ledger import decay_since
 from sabr.teams.strength.outlook import outlook_after, ratings_now
-from sabr.teams.strength.squads import latest_appearance
 
 TITLE = "Line-up model"
 
@@ -20,7 +20,7 @@ def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> Tea
     """The model learns its own settings. The region is part of it, so raw and adjusted ratings are equal."""
     evidence, register = gather_evidence(stream)
     history = replay(evidence, memo)
-    ledger, latest = history.ledger, latest_appearance(stream.team)
+    ledger, latest = history.ledger, latest_appearance(stream)
     current, sd_current = ratings_now(outlook_after(stream, register, history, now))
     return TeamRatings(
         before=ledger.before,

@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Floats, Ints
-from sabr.teams.stream import MatchStream
-from sabr.teams.strength.squads import assumed_lineups, latest_appearance, member_keys, waves_of
-from sabr.teams.strength.traits import TRAIT_SPREADS, track_traits
+from sabr.teams.appearances import latest_appearance
+from sabr.teams.stream import NO_REGION, NOBODY, MatchStream
+from sabr.teams.strength.squads import assumed_lineups, member_keys, sources_of, waves_of
+from sabr.teams.strength.traits import TRAITS, track_traits
 
-# The shared effects are: the constant 1, the worth of each trait, and the strength of each region.
-FIRST_REGION = 1 + len(TRAIT_SPREADS)
+# The shared effects are: the constant 1, the worth of each trait and of having no region, and each region.
+FIRST_REGION = 1 + len(TRAITS) + 1
 # More maps won than this is a mistyped score, not more evidence.
 _MOST_MAPS = 5
 
@@ -22,6 +23,7 @@ class Evidence:
 
     day: Floats
     members: Ints  # (series, 2, 6) numbered in order of first appearance
+    sources: Ints  # (series, 2, 6) see `sources_of`
     wave: Ints
     region: Ints  # (series, 2)
     traits_before: Floats  # (series, 2, traits)
@@ -54,14 +56,15 @@ def gather_evidence(stream: MatchStream) -> tuple[Evidence, Register]:
     keys = member_keys(stream.team, lineups)
     codes, key = pd.factorize(keys.ravel())
     members = codes.astype(np.int64).reshape(keys.shape)
-    wave = waves_of(members)
-    traits_before, traits_after, records = track_traits(stream, members, wave)
+    sources, wave = sources_of(members, key >= 0), waves_of(members)
+    traits_before, traits_after, records = track_traits(stream, members, sources, wave)
     played = stream.maps_won.sum(axis=1)
     scored = (stream.scored_maps > 0) & (played > 0)
     round_lead = stream.rounds_won[:, 0] - stream.rounds_won[:, 1]
     evidence = Evidence(
         day=stream.day,
         members=members,
+        sources=sources,
         wave=wave,
         region=stream.region,
         traits_before=traits_before,
@@ -72,10 +75,12 @@ def gather_evidence(stream: MatchStream) -> tuple[Evidence, Register]:
         margin=np.where(scored, round_lead / np.maximum(stream.scored_maps, 1), np.nan),
         map_lead=(stream.maps_won[:, 0] - stream.maps_won[:, 1]) / (2 * np.maximum(played, 1)),
     )
-    return evidence, Register(key, records, lineups[np.divmod(latest_appearance(stream.team), 2)])
+    latest = lineups[np.divmod(latest_appearance(stream), 2)]
+    named_first = np.argsort(latest == NOBODY, axis=1, kind="stable")
+    return evidence, Register(key, records, np.take_along_axis(latest, named_first, axis=1))
 
 
 def direct_loadings(traits: Floats, region: Ints, effects: int) -> Floats:
     """(..., effects) how much of each shared effect a squad has through its traits and its region."""
-    in_region = region[..., None] == np.arange(effects - FIRST_REGION)
+    in_region = region[..., None] == np.arange(NO_REGION, effects - FIRST_REGION)
     return np.concatenate([np.zeros((*region.shape, 1)), traits, in_region], axis=-1)

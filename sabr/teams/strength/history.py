@@ -6,8 +6,6 @@ yields the next stage's settings. All the walks together therefore cover under t
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from sabr.arrays import Floats
 from sabr.memo import Memo
 from sabr.teams.strength.dials import PRIOR_LOG_MEAN, dials_of
@@ -54,4 +52,4 @@ def replay(evidence: Evidence, memo: Memo) -> History:
     latest = walk(evidence.rows(rest, count), log_dials, settled[0].belief if settled else None)
     trace = join([part.trace for part in (*settled, latest)])
     ledgers.append(ledger_of(trace, evidence, start, dials_of(log_dials)))
-    return History(join_ledgers(ledgers), np.asarray(log_dials), latest.belief, trace)
+    return History(join_ledgers(ledgers), log_dials, latest.belief, trace)

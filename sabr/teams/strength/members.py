@@ -80,7 +80,7 @@ def filter_members(known: Members, evidence: Evidence, dials: Dials) -> Surprise
     )
     for rows in by_wave(evidence.wave):
         squads, day = evidence.members[rows], evidence.day[rows, None, None]
-        loadings, explained = recall(known, squads, day, memory)
+        loadings, explained = recall(known, evidence.sources[rows], day, memory)
         with_squad = prior_variance - explained.sum(axis=3)
         found.before[rows] = total = loadings.sum(axis=2)
         found.variance_before[rows] = variances = with_squad.sum(axis=2)

@@ -6,7 +6,9 @@ import numpy as np
 
 from sabr.arrays import Flags, Floats, Ints
 from sabr.memo import Memo
+from sabr.teams.appearances import latest_appearance
 from sabr.teams.ratings import START_RATING
+from sabr.teams.regions import active_teams
 from sabr.teams.stream import NO_REGION, MatchStream
 from sabr.teams.strength.dials import dials_of
 from sabr.teams.strength.evidence import Register, direct_loadings, gather_evidence
@@ -15,10 +17,8 @@ from sabr.teams.strength.ledger import POINTS_PER_ROUND, points
 from sabr.teams.strength.members import Members, recall, seat_priors
 from sabr.teams.strength.odds import win_chance
 from sabr.teams.strength.shared import Shared, variance_of
-from sabr.teams.strength.squads import latest_appearance, member_keys
+from sabr.teams.strength.squads import member_keys
 from sabr.teams.strength.traits import squad_traits
-
-_RECENT_DAYS, _SEASON_DAYS = 90, 365
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,11 @@ def outlook(stream: MatchStream, now: float, memo: Memo) -> Outlook:
 
 
 def outlook_after(stream: MatchStream, register: Register, history: History, now: float) -> Outlook:
-    series, side = np.divmod(latest_appearance(stream.team), 2)
-    region = stream.region[series, side]
     return Outlook(
         now=now,
         lineup=register.lineup,
-        region=region,
-        active=_active(stream.day[-1] - stream.day[series], region),
+        region=stream.region.ravel()[latest_appearance(stream)],
+        active=active_teams(stream),
         register=register,
         members=history.belief.members,
         shared=history.belief.shared.later(np.array([now]), dials_of(history.log_dials)),
@@ -101,14 +99,6 @@ def region_strengths(outlook: Outlook) -> RegionStrengths:
     return RegionStrengths(
         regions, _rating(outlook, averaging @ loadings), POINTS_PER_ROUND * np.sqrt(variance)
     )
-
-
-def _active(idle_days: Floats, region: Ints) -> Flags:
-    """Teams seen in the last 90 days of play; in the last 365, in a region where that leaves under half."""
-    recent, this_season = idle_days <= _RECENT_DAYS, idle_days <= _SEASON_DAYS
-    group = region - NO_REGION
-    thin = 2 * np.bincount(group, recent) < np.bincount(group, this_season)
-    return np.where(thin[group], this_season, recent)
 
 
 def _strengths(outlook: Outlook, teams: Ints, lineups: Ints) -> tuple[Floats, Floats]:

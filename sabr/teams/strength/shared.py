@@ -7,9 +7,9 @@ import numpy as np
 from sabr.arrays import Floats
 from sabr.teams.strength.dials import Dials
 from sabr.teams.strength.evidence import FIRST_REGION
-from sabr.teams.strength.traits import TRAIT_SPREADS
 
-_TRAIT_MEMORY = 1500.0
+# The prior sd of a trait's worth in rounds, and its memory in days. So few effects cannot teach either.
+_TRAIT_SPREAD, _TRAIT_MEMORY = 1.5, 1500.0
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def filter_shared(
 def _priors(effects: int, dials: Dials) -> tuple[Floats, Floats]:
     """The prior covariance, and each effect's memory. The constant is certain and never fades."""
     spread, memory = np.zeros((2, effects, len(dials.region_spread)))
-    spread[1:FIRST_REGION], spread[FIRST_REGION:] = TRAIT_SPREADS[:, None], dials.region_spread
+    spread[1:FIRST_REGION], spread[FIRST_REGION:] = _TRAIT_SPREAD, dials.region_spread
     memory[0], memory[1:FIRST_REGION], memory[FIRST_REGION:] = np.inf, _TRAIT_MEMORY, dials.region_memory
     return np.eye(effects)[..., None] * spread**2, memory
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sabr.arrays import Flags, Ints
 from sabr.game import LINEUP_SIZE
+from sabr.teams.appearances import previous_appearance
 from sabr.teams.stream import NOBODY, MatchStream
 
 SQUAD_SIZE = 1 + LINEUP_SIZE
@@ -21,32 +22,11 @@ def member_keys(team: Ints, lineup: Ints) -> Ints:
     return own
 
 
-def latest_flagged(group: Ints, flagged: Flags) -> Ints:
-    """For each entry, the position of the latest flagged one of its group up to itself, or NEVER."""
-    positions = pd.Series(np.where(flagged, np.arange(len(group)), NEVER))
-    return positions.groupby(group, sort=False).cummax().to_numpy(np.int64)
-
-
-def previous_appearance(team: Ints) -> Ints:
-    """(series, 2) where the same team stood in its previous series, as a flat index, or NEVER."""
-    teams = team.ravel()
-    order = np.argsort(teams, kind="stable")
-    previous = np.full(teams.size, NEVER)
-    previous[order[1:]] = np.where(teams[order[1:]] == teams[order[:-1]], order[:-1], NEVER)
-    return previous.reshape(team.shape)
-
-
-def latest_appearance(team: Ints) -> Ints:
-    """(teams,) where each team stood in its latest series, as a flat index."""
-    latest = np.full(team.max() + 1, NEVER)
-    np.maximum.at(latest, team.ravel(), np.arange(team.size))
-    return latest
-
-
 def assumed_lineups(stream: MatchStream) -> Ints:
     """The starters. Where a series names none: the team's latest, less any since seen elsewhere."""
     named = stream.lineup.reshape(-1, LINEUP_SIZE)
-    source = latest_flagged(stream.team.ravel(), (named != NOBODY).any(axis=1))
+    if_named = np.where((named != NOBODY).any(axis=1), np.arange(len(named)), NEVER)
+    source = pd.Series(if_named).groupby(stream.team.ravel(), sort=False).cummax().to_numpy(np.int64)
     lineup = np.where(source[:, None] == NEVER, NOBODY, named[source])
     # Sorting the starts by player and then series lets a search count a player's starts between two series.
     series = np.arange(len(named))[:, None] // 2
@@ -59,6 +39,18 @@ def assumed_lineups(stream: MatchStream) -> Ints:
     )
     lineup[carried] = np.where(since > then, NOBODY, lineup[carried])
     return lineup.reshape(stream.lineup.shape)
+
+
+def sources_of(members: Ints, is_player: Flags) -> Ints:
+    """Whose past each member continues: his own, unless he debuts in a seat that a stand-in last held.
+
+    So a team keeps its rating when its line-ups become known.
+    """
+    flat = members.ravel()
+    debut = np.diff(np.maximum.accumulate(flat), prepend=-1).reshape(-1, SQUAD_SIZE) > 0
+    squads, previous = members.reshape(-1, SQUAD_SIZE), previous_appearance(members[..., 0])
+    inherits = debut & (previous != NEVER)[:, None] & is_player[squads] & ~is_player[squads[previous]]
+    return np.where(inherits, squads[previous], squads).reshape(members.shape)
 
 
 def waves_of(members: Ints) -> Ints:
