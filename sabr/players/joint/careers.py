@@ -7,7 +7,8 @@ import numpy as np
 
 from sabr.arrays import Floats, Ints
 from sabr.memo import Memo
-from sabr.players.joint.context import Context, blank_context, refit, widen
+from sabr.players.joint.background import Background, blank_background, update_background
+from sabr.players.joint.context import Context, blank_context, update_context, widen
 from sabr.players.joint.evidence import Evidence, gather
 from sabr.players.joint.kalman import Skills, follow, no_skills
 from sabr.players.joint.learning import Dynamics, learn
@@ -19,12 +20,18 @@ LEARN_EVERY = 6  # months
 
 
 @dataclass(frozen=True)
-class Careers:
-    """All that is known after the maps of `month`."""
+class Baseline:
+    """The running sums after the maps of `month`. They do not depend on the learned covariances."""
 
     month: int
     context: Context
+    background: Background
     record: Record
+
+
+@dataclass(frozen=True)
+class Careers:
+    baseline: Baseline
     dynamics: Dynamics
     skills: Skills
 
@@ -36,9 +43,8 @@ def careers_until(stop: float, rows: Observations, own_team_control: bool, memo:
     recent = rows.between(boundary, np.inf)
     if not len(recent):
         return past
-    context, record, history = _adjust(recent, own_team_control, past.context, past.record, past.month)
-    skills = follow(past.skills, history, past.dynamics)
-    return Careers(history[-1].month, context, record, past.dynamics, skills)
+    baseline, history = _adjust(past.baseline, recent)
+    return Careers(baseline, past.dynamics, follow(past.skills, history, past.dynamics))
 
 
 def learning_boundary(stop: float, rows: Observations) -> float:
@@ -51,10 +57,12 @@ def learning_boundary(stop: float, rows: Observations) -> float:
 
 
 def learn_and_follow(rows: Observations, own_team_control: bool) -> Careers:
-    start = month_of(rows.day[0])
-    context, record, history = _adjust(rows, own_team_control, blank_context(), blank_record(), start)
+    blank = Baseline(
+        month_of(rows.day[0]), blank_context(own_team_control), blank_background(), blank_record()
+    )
+    baseline, history = _adjust(blank, rows)
     dynamics = learn(history)
-    return Careers(history[-1].month, context, record, dynamics, follow(no_skills(), history, dynamics))
+    return Careers(baseline, dynamics, follow(no_skills(), history, dynamics))
 
 
 def month_of(day: float) -> int:
@@ -71,20 +79,30 @@ def first_day(months: Ints) -> Floats:
     return months.astype("datetime64[M]").astype("datetime64[D]").astype(float)
 
 
-def _adjust(
-    rows: Observations, own_team_control: bool, context: Context, record: Record, last_month: int
-) -> tuple[Context, Record, list[Evidence]]:
-    """Take each month's maps relative to the context as it stood at that month's end."""
-    context, history = widen(context, rows), []
+def _adjust(baseline: Baseline, rows: Observations) -> tuple[Baseline, list[Evidence]]:
+    history = []
     months = np.arange(month_of(rows.day[0]), month_of(rows.day[-1]) + 2)
-    for month, (start, stop) in zip(months.tolist(), pairwise(first_day(months)), strict=False):
-        maps = rows.between(start, stop)
-        if not len(maps):
-            continue
-        measures, design, rounds = measure(maps), context.design(maps), np.nan_to_num(maps.rounds)
-        context = refit(context, design, measures, rounds, month - last_month, own_team_control)
-        raw = (measures - context.level)[:, :RATED]
-        record = add_month(record, maps.player, raw, context.parts(design), rounds)
-        history.append(gather(month, maps.player, measures - design @ context.coefficients.T, rounds))
-        last_month = month
-    return context, record, history
+    for start, stop in pairwise(first_day(months)):
+        if len(in_month := rows.between(start, stop)):
+            baseline, evidence = _adjust_month(baseline, in_month)
+            history.append(evidence)
+    return baseline, history
+
+
+def _adjust_month(baseline: Baseline, rows: Observations) -> tuple[Baseline, Evidence]:
+    """Take one month's maps relative to what setting and background predict, as fitted up to its end."""
+    month = month_of(rows.day[0])
+    elapsed = month - baseline.month
+    measures, rounds = measure(rows), np.nan_to_num(rows.rounds)
+
+    context = widen(baseline.context, rows)
+    design = context.design(rows)
+    context = update_context(context, elapsed, design, measures, rounds)
+    adjusted = measures - context.ridge.predict(design)
+    background, expected = update_background(baseline.background, elapsed, rows, adjusted, rounds)
+
+    raw = (measures - context.level)[:, :RATED]
+    record = add_month(baseline.record, rows.player, raw, context.parts(design), rounds)
+    return Baseline(month, context, background, record), gather(
+        month, rows.player, adjusted - expected, rounds
+    )

@@ -1,4 +1,4 @@
-"""Every player's skill, followed from month to month by a Kalman filter.
+"""Every player's skill beyond what his background predicts, followed monthly by a Kalman filter.
 
     skill = lasting + slow,    slow(t + 1) = persistence * slow(t) + innovation
     a map's adjusted measures = skill + that month's form + Normal(0, noise / rounds)
@@ -64,19 +64,15 @@ def skill_in(month: int, skills: Skills, player: Ints, dynamics: Dynamics) -> tu
 
 
 def _with_debutants(skills: Skills, history: Sequence[Evidence], dynamics: Dynamics) -> Skills:
-    """A copy, with the prior added for everyone who first plays in `history`."""
+    """A copy, with the prior added for everyone new in `history`. It is stationary, so any month will do."""
     known = len(skills.month)
     players = max([known, *(int(evidence.player[-1]) + 1 for evidence in history)])
-    debut = np.zeros(players, dtype=np.int64)
-    for evidence in reversed(history):
-        debut[evidence.player] = evidence.month
-    debut = debut[known:]
-    mean, covariance = np.zeros((len(debut), STATE)), np.zeros((len(debut), STATE, STATE))
-    mean[debut >= dynamics.newcomers_from, LASTING] = dynamics.newcomer
+    new = players - known
+    covariance = np.zeros((new, STATE, STATE))
     covariance[:, LASTING, LASTING], covariance[:, SLOW, SLOW] = dynamics.lasting, dynamics.slow
     return Skills(
-        np.concatenate([skills.month, debut]),
-        np.concatenate([skills.mean, mean]),
+        np.concatenate([skills.month, np.zeros(new, dtype=np.int64)]),
+        np.concatenate([skills.mean, np.zeros((new, STATE))]),
         np.concatenate([skills.covariance, covariance]),
     )
 

@@ -18,7 +18,7 @@ from sabr.arrays import Flags, Floats, Ints
 from sabr.players.joint.evidence import Evidence
 from sabr.players.joint.measures import MARGIN, MEASURES
 
-SLOW_MONTHS = 24.0
+SLOW_MONTHS = 48.0
 
 # Before any data: unit noise, and players who differ by as much as the noise of 300 rounds.
 SKILL_ROUNDS = 300.0
@@ -28,8 +28,6 @@ PRIOR_MAPS, PRIOR_PLAYERS = 10.0, 10.0
 # No direction of skill, and no part of it, is taken to be known exactly.
 LEAST_SKILL = 0.03 / SKILL_ROUNDS
 LEAST_SHARE = 0.05
-# Whoever appears within this many months of the first match was probably there before the data began.
-FOUNDING_MONTHS = 4
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,6 @@ class Dynamics:
     lasting: Floats
     slow: Floats
     form: Floats  # one month's, which does not carry over
-    newcomer: Floats  # (MEASURES,) the mean skill of a player who debuts from `newcomers_from` on
-    newcomers_from: int
 
     @property
     def own_noise(self) -> Floats:
@@ -72,11 +68,7 @@ def learn(history: Sequence[Evidence]) -> Dynamics:
             months, rounds, unmixed[..., block], unmixed_noise[block, block], common[block]
         )
     lasting, slow, form = mixing @ parts @ mixing.T
-
-    newcomers_from = int(months[0]) + FOUNDING_MONTHS
-    is_newcomer = ~rounds[months < newcomers_from].any(axis=0)
-    newcomer = _shrunk_mean(rounds.sum(axis=0)[is_newcomer], total.sum(axis=0)[is_newcomer])
-    return Dynamics(noise, lasting, slow, form, newcomer, newcomers_from)
+    return Dynamics(noise, lasting, slow, form)
 
 
 def _common_measures(history: Sequence[Evidence]) -> Flags:
@@ -136,9 +128,3 @@ def _skill_parts(months: Ints, rounds: Floats, total: Floats, noise: Floats, com
     projected = (moments * learned).sum(axis=(1, 2)) / (learned**2).sum()
     shares = np.linalg.solve(normal + prior * np.eye(len(kernels)), projected + prior * PRIOR_SHARES)
     return np.maximum(shares, LEAST_SHARE)[:, None, None] * (root @ shape @ root.T)
-
-
-def _shrunk_mean(rounds: Floats, total: Floats) -> Floats:
-    """The mean of some players' career means, each weighing its reliability, shrunk towards zero."""
-    reliability = rounds / (rounds + SKILL_ROUNDS)
-    return (total / (rounds + SKILL_ROUNDS)[:, None]).sum(axis=0) / (reliability.sum() + PRIOR_PLAYERS)

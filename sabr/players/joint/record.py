@@ -1,6 +1,6 @@
 """Each player's plain averages: what he produced, and in which settings."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -49,12 +49,13 @@ def add_month(record: Record, player: Ints, raw: Floats, parts: Floats, rounds: 
     per_round = np.concatenate([ones[:, None], np.where(missing, 0, raw)[:, None], parts], axis=1)
     per_round *= np.where(missing, 0, rounds[order, None])[:, None]
 
-    career, habit = (_with_room(getattr(record, field.name), played[-1] + 1) for field in fields(record))
+    career, habit = with_room(record.career, played[-1] + 1), with_room(record.habit, played[-1] + 1)
     career[played] += np.add.reduceat(per_round, starts)
     habit[played] *= 0.5 ** (maps / HABIT_MAPS)[:, None, None]
     habit[played] += np.add.reduceat(np.stack([ones, setting, setting**2], axis=1), starts)
     return Record(career, habit)
 
 
-def _with_room(sums: Floats, players: int) -> Floats:
+def with_room(sums: Floats, players: int) -> Floats:
+    """A copy, with rows of zeros added up to this many players."""
     return np.concatenate([sums, np.zeros((max(players - len(sums), 0), *sums.shape[1:]))])
