@@ -4,11 +4,12 @@ import sys
 
 import typer
 
-from sabr.commands import data
+from sabr.commands import data, ratings
 from sabr.errors import SabrError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(data.app)
+app.add_typer(ratings.app)
 
 
 def main() -> None:

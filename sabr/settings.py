@@ -45,6 +45,14 @@ class Settings(BaseModel):
     pmr_version: Literal["v1", "v1.1", "v1.2"] = "v1.2"
     signal_by_role: bool = False
 
+    # A layer sees only its own settings, so that changing another's leaves its cached results valid.
+
+    def for_teams(self) -> "Settings":
+        return Settings(beta=self.beta)
+
+    def for_players(self) -> "Settings":
+        return Settings(**self.model_dump(include={"engine", "sampler", "window_months", "own_team_control"}))
+
 
 def choose_settings(model: str = "window", file: Path | str | None = None, **changes: Any) -> Settings:
     """A preset, changed by a TOML file and then by keyword."""

@@ -50,3 +50,20 @@ class PlayerFit:
     sampling_variance: Floats  # of each residual, given the map's rounds
     # (5, 2): the worst R-hat and ESS of each stat, where a sampler ran.
     diagnostics: Floats = field(default_factory=lambda: np.full((5, 2), np.nan))
+
+
+def empty_fit() -> PlayerFit:
+    """The fit of a period in which nobody played."""
+    rows = np.zeros((0, 5))
+    return PlayerFit(
+        player=np.zeros(0, dtype=np.int64),
+        mean=rows,
+        covariance=np.zeros((0, 5, 5)),
+        shared=np.zeros((0, 0)),
+        raw=rows,
+        context=np.zeros((0, len(CONTEXTS), 5)),
+        projection=np.zeros((0, 3, 5)),
+        correlation=np.eye(5),
+        residual=rows,
+        sampling_variance=rows,
+    )

@@ -23,8 +23,8 @@ LOG_SCALE_RANGE = (-9.0, 2.5)
 PROFILE_KNOTS = np.array([-9, -5, -3, -2, -1, 0, 1, 2, 3, 4.5])
 PROFILE_GRID = np.linspace(PROFILE_KNOTS[0], PROFILE_KNOTS[-1], 136)
 # Korobov lattices as (points, generator). The larger is used when the weights of the smaller are uneven.
-LATTICES = ((47, 13), (1021, 223))
-MIN_EFFECTIVE_SHARE = 0.9
+LATTICES = ((47, 11), (1021, 467))
+MIN_EFFECTIVE_SHARE = 0.6
 
 _AXES = np.eye(DIMENSIONS)
 _PAIRS = np.array(list(combinations(range(DIMENSIONS), 2))).T

@@ -1,0 +1,1 @@
+"""Runs the four layers through the cache, and lays their results out as the store's tables."""

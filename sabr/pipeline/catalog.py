@@ -1,0 +1,70 @@
+"""The result tables by name, and the few that describe the data rather than rate it."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from sabr.arrays import Flags
+from sabr.pipeline import match_tables, player_tables, team_tables
+from sabr.pipeline.run import Run
+
+COVERED_STATS = ("adr", "kast", "kills", "first_kills", "assists")
+
+
+def summary(run: Run) -> pd.DataFrame:
+    league = run.league
+    facts = {
+        "first_day": league.series["date"].iloc[0].normalize(),
+        "last_day": league.last_day,
+        "series": len(league.series),
+        "maps": len(league.maps),
+        "player_maps": len(league.player_maps),
+        "teams": len(league.teams[1]),
+        "players": len(league.players[1]),
+    }
+    return pd.DataFrame([facts])
+
+
+def events(run: Run) -> pd.DataFrame:
+    series = run.league.series
+    dates = series["date"].dt.normalize().groupby(series["event"].mask(series["event"] == ""))
+    return dates.agg(first_day="min", last_day="max", series="size").reset_index()
+
+
+def coverage(run: Run) -> pd.DataFrame:
+    """By region and season: the series, the player rows, and the share of those rows that has each stat."""
+    league = run.league
+    stated = league.series["event_region"]
+    region = stated.where(stated != "", run.region_names[run.stream.region[:, 0]]).rename("region")
+    groups = league.series.groupby([region, league.series["date"].dt.year.rename("season")])
+    present: Flags = league.player_maps[list(COVERED_STATS)].notna().to_numpy()
+    by_group = pd.DataFrame(present, columns=COVERED_STATS).groupby(
+        groups.ngroup().to_numpy()[league.series_of_row]
+    )
+    table = groups.size().rename("series").reset_index().join(by_group.mean())
+    return table.assign(player_maps=by_group.size().reindex(table.index, fill_value=0))
+
+
+TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
+    build.__name__: build
+    for build in (
+        summary,
+        events,
+        coverage,
+        team_tables.series,
+        team_tables.teams,
+        team_tables.team_history,
+        team_tables.signings,
+        player_tables.leaderboard,
+        player_tables.leaderboard_on_day,
+        player_tables.trajectories,
+        player_tables.people,
+        player_tables.windows,
+        player_tables.loadings,
+        player_tables.diagnostics,
+        match_tables.player_maps,
+        match_tables.player_series,
+        match_tables.team_maps,
+        match_tables.seasons,
+    )
+}

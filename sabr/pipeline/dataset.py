@@ -1,0 +1,46 @@
+"""The data to rate: one unchanging state of the store, or the demo league while the store is empty."""
+
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sabr.errors import SabrError
+from sabr.league import League
+from sabr.sources.simulated import simulate
+from sabr.store.facts import Snapshot, current_snapshot, read_league
+
+DEMO_SEED = 0
+_reading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Dataset:
+    snapshot: Snapshot | None
+
+    @property
+    def is_demo(self) -> bool:
+        return self.snapshot is None
+
+    @property
+    def simulated(self) -> bool:
+        return self.snapshot is None or self.snapshot.simulated
+
+    @property
+    def version(self) -> str:
+        return self.snapshot.version if self.snapshot else "demo"
+
+    def league(self, scrims: bool = False) -> League:
+        with _reading:
+            league = _read(self.snapshot, scrims)
+        if league.series.empty:
+            raise SabrError("The store holds only scrims. Rate them with the setting `scrims = true`.")
+        return league
+
+
+def current_dataset() -> Dataset:
+    return Dataset(current_snapshot())
+
+
+@lru_cache(maxsize=2)
+def _read(snapshot: Snapshot | None, scrims: bool) -> League:
+    return read_league(snapshot, scrims) if snapshot else simulate(DEMO_SEED).league
