@@ -56,7 +56,7 @@ def swap_sides(frame: pd.DataFrame, swap: Flags) -> pd.DataFrame:
     if "pick" in frame:
         changes["pick"] = frame["pick"].mask(swap, 0 - frame["pick"])
     if "side" in frame:
-        changes["side"] = frame["side"] ^ swap
+        changes["side"] = frame["side"].mask(swap, 1 - frame["side"])
     return frame.assign(**changes)
 
 

@@ -95,7 +95,8 @@ def write_store(tables: Mapping[str, pd.DataFrame], state: str, version: str) ->
     try:
         with duckdb.connect(unfinished, config={"default_block_size": 16384}) as database:
             database.begin()
-            for name, frame in {**tables, "meta": pd.DataFrame({"format": [FORMAT]})}.items():
+            database.execute("CREATE TABLE meta AS SELECT ? AS format", [FORMAT])
+            for name, frame in tables.items():
                 database.from_arrow(pa.Table.from_pandas(frame, preserve_index=False)).create(name)
             database.commit()
             # Closing would checkpoint too, but would hide a full disk.

@@ -1,0 +1,59 @@
+import shutil
+
+import pandas as pd
+import pytest
+
+from sabr.api import data
+from sabr.errors import SabrError
+from sabr.sources.event_folder import region_in_name
+from tests.fixtures.matches import league, load, results, series, write_event
+
+
+def test_a_folder_is_read_whole(tmp_path):
+    report = data.import_files(write_event(tmp_path / "oslo"))
+    stored = league()
+    assert (report.maps, report.player_rows, report.skipped) == (3, 30, {"series-total row": 10})
+    assert results() == [("1", "Kites", 1, 2, "Owls")]
+    details = stored.series.loc[0, ["date", "stage", "event_region"]].tolist()
+    assert details == [pd.Timestamp("2025-03-14 18:00"), "Playoffs: Final", "International"]
+    assert stored.maps["pick"].tolist() == [-1, 1, 0]
+    first = stored.player_maps.loc[0, ["side", "player_id", "kills", "kast"]].tolist()
+    assert first == [0, "20", 13, 57]
+
+
+def test_a_zip_of_many_events(tmp_path):
+    write_event(tmp_path / "all" / "oslo", 1)
+    write_event(tmp_path / "all" / "more" / "kickoff", 2, "VCT 2025: EMEA Kickoff")
+    (tmp_path / "all" / "columns.csv").write_text("name,meaning\n", encoding="utf-8")
+    report = data.import_files(shutil.make_archive(tmp_path / "events", "zip", tmp_path / "all"))
+    assert league().series["event_region"].tolist() == ["International", "EMEA"]
+    assert report.notes == ("events.zip/columns.csv is not a table of matches and was not read.",)
+
+
+def test_stored_data_settles_a_region_that_the_name_does_not(tmp_path):
+    load(tmp_path / "a.csv", series(5, event="Lantern Cup", event_region="China"))
+    data.import_files(write_event(tmp_path / "cup", event="Lantern Cup"))
+    assert league().series["event_region"].tolist() == ["China", "China"]
+
+
+@pytest.mark.parametrize(
+    ("event", "region"),
+    [
+        ("Valorant Champions 2025", "International"),
+        ("Champions Tour 2023 Champions China Qualifier", "China"),
+        ("Champions Tour Korea Stage 1: Masters", ""),
+        ("EMEA and Pacific Invitational", ""),
+    ],
+)
+def test_region_in_name(event, region):
+    assert region_in_name(event) == region
+
+
+def test_errors_name_the_file_within_the_folder(tmp_path):
+    path = write_event(tmp_path / "oslo") / "detailed_matches_maps.csv"
+    path.write_text(path.read_text(encoding="utf-8").replace("7 - 13", "7 - 130"), encoding="utf-8")
+    with pytest.raises(SabrError, match=r"oslo/detailed_matches_maps\.csv, row 3, column score"):
+        data.import_files(path.parent)
+    path.unlink()
+    with pytest.raises(SabrError, match=r"lacks detailed_matches_maps\.csv"):
+        data.import_files(path.parent)
