@@ -1,5 +1,6 @@
 """One month of maps, reduced to what the rest of the model needs to know about each player."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,8 @@ from sabr.arrays import Flags, Floats, Ints
 from sabr.players.joint.measures import MEASURES
 
 BITS = 1 << np.arange(MEASURES)
+# Working on this many players at a time keeps their matrices in the processor's cache.
+BATCH = 256
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,10 @@ def gather(month: int, player: Ints, adjusted: Floats, rounds: Floats) -> Eviden
         rounds=group_rounds,
         total=total,
     )
+
+
+def batches(count: int) -> Iterator[slice]:
+    return (slice(start, start + BATCH) for start in range(0, count, BATCH))
 
 
 def run_starts(values: Ints) -> Ints:

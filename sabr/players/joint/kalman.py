@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sabr.arrays import Floats, Ints
-from sabr.players.joint.evidence import Evidence, run_starts
+from sabr.players.joint.evidence import Evidence, batches, run_starts
 from sabr.players.joint.learning import Dynamics, persistence
 from sabr.players.joint.measures import MEASURES, RATED
 
@@ -21,6 +21,12 @@ STATE = 2 * MEASURES
 # skill = state @ SUM
 SUM = np.vstack([np.eye(MEASURES)] * 2)
 
+# A covariance is stored as its upper triangle, because a large league holds one for 100,000 players.
+ROW, COLUMN = np.triu_indices(STATE)
+UNPACK = np.empty((STATE, STATE), dtype=np.int64)
+UNPACK[ROW, COLUMN] = UNPACK[COLUMN, ROW] = np.arange(len(ROW))
+SLOW_FACTORS = (ROW >= MEASURES).astype(np.int64) + (COLUMN >= MEASURES)
+
 
 @dataclass(frozen=True)
 class Skills:
@@ -28,66 +34,73 @@ class Skills:
 
     month: Ints  # (players,)
     mean: Floats  # (players, STATE)
-    covariance: Floats  # (players, STATE, STATE)
+    triangle: Floats  # (players, len(ROW)) of the covariance
 
 
 def no_skills() -> Skills:
-    return Skills(np.zeros(0, dtype=np.int64), np.zeros((0, STATE)), np.zeros((0, STATE, STATE)))
+    return Skills(np.zeros(0, dtype=np.int64), np.zeros((0, STATE)), np.zeros((0, len(ROW))))
 
 
 def follow(skills: Skills, history: Sequence[Evidence], dynamics: Dynamics) -> Skills:
     """The posterior after some more months."""
     skills = _with_debutants(skills, history, dynamics)
     for evidence in history:
-        player, precision, information = _likelihood(evidence, dynamics.noise)
-        mean, covariance = _drift(skills, player, evidence.month, dynamics)
-
-        cross = covariance @ SUM
-        # With S the covariance of skill + form, (S + precision^-1)^-1 = damping @ precision.
-        damping = np.linalg.inv(np.eye(MEASURES) + precision @ (SUM.T @ cross + dynamics.form))
-        gain = cross @ damping
-        surprise = information[..., None] - precision @ (mean @ SUM)[..., None]
-        covariance -= gain @ precision @ cross.mT.copy()
-
-        skills.month[player] = evidence.month
-        skills.mean[player] = mean + (gain @ surprise)[..., 0]
-        skills.covariance[player] = covariance
+        played, precision, information = _likelihood(evidence, dynamics.noise)
+        for batch in batches(len(played)):
+            player = played[batch]
+            mean, covariance = _drift(skills, player, evidence.month, dynamics)
+            mean, covariance = _update(mean, covariance, precision[batch], information[batch], dynamics.form)
+            skills.month[player], skills.mean[player] = evidence.month, mean
+            skills.triangle[player] = covariance[:, ROW, COLUMN]
     return skills
 
 
 def skill_in(month: int, skills: Skills, player: Ints, dynamics: Dynamics) -> tuple[Floats, Floats]:
     """The mean and covariance of these players' skill in the five rated measures."""
-    mean, covariance = _drift(skills, player, month, dynamics)
     rated = SUM[:, :RATED].copy()
-    covariance = rated.T @ (covariance @ rated)
-    return mean @ rated, (covariance + covariance.mT) / 2
+    mean, covariance = np.empty((len(player), RATED)), np.empty((len(player), RATED, RATED))
+    for batch in batches(len(player)):
+        state_mean, state_covariance = _drift(skills, player[batch], month, dynamics)
+        mean[batch], covariance[batch] = state_mean @ rated, rated.T @ state_covariance @ rated
+    return mean, (covariance + covariance.mT) / 2
 
 
 def _with_debutants(skills: Skills, history: Sequence[Evidence], dynamics: Dynamics) -> Skills:
     """A copy, with the prior added for everyone new in `history`. It is stationary, so any month will do."""
-    known = len(skills.month)
-    players = max([known, *(int(evidence.player[-1]) + 1 for evidence in history)])
-    new = players - known
-    covariance = np.zeros((new, STATE, STATE))
-    covariance[:, LASTING, LASTING], covariance[:, SLOW, SLOW] = dynamics.lasting, dynamics.slow
+    new = max(max(int(evidence.player[-1]) + 1 for evidence in history) - len(skills.month), 0)
+    prior = _triangle(dynamics.lasting, dynamics.slow)
     return Skills(
         np.concatenate([skills.month, np.zeros(new, dtype=np.int64)]),
         np.concatenate([skills.mean, np.zeros((new, STATE))]),
-        np.concatenate([skills.covariance, covariance]),
+        np.concatenate([skills.triangle, np.broadcast_to(prior, (new, len(prior)))]),
     )
 
 
+def _triangle(lasting: Floats, slow: Floats) -> Floats:
+    covariance = np.zeros((STATE, STATE))
+    covariance[LASTING, LASTING], covariance[SLOW, SLOW] = lasting, slow
+    return covariance[ROW, COLUMN]
+
+
 def _drift(skills: Skills, player: Ints, month: int, dynamics: Dynamics) -> tuple[Floats, Floats]:
-    """Carry some players' states forward to `month`."""
-    kept = np.ones((len(player), STATE))
-    kept[:, SLOW] = persistence(month - skills.month[player])[:, None]
-    stationary = np.zeros((STATE, STATE))
-    stationary[SLOW, SLOW] = dynamics.slow
-    covariance = skills.covariance[player]
-    covariance -= stationary
-    covariance *= np.einsum("pi,pj->pij", kept, kept)
-    covariance += stationary
-    return skills.mean[player] * kept, covariance
+    """Carry some players' states forward to `month`: the slow part falls back towards its prior."""
+    kept = persistence(month - skills.month[player])[:, None]
+    mean = skills.mean[player]
+    mean[:, SLOW] *= kept
+    prior = _triangle(dynamics.lasting, dynamics.slow)
+    triangle = prior + (skills.triangle[player] - prior) * (kept ** np.arange(3)).take(SLOW_FACTORS, axis=1)
+    return mean, triangle.take(UNPACK, axis=1)
+
+
+def _update(
+    mean: Floats, covariance: Floats, precision: Floats, information: Floats, form: Floats
+) -> tuple[Floats, Floats]:
+    """Condition on one month's maps. `precision` may be singular, so it is never inverted."""
+    cross = SUM.T @ covariance
+    # With S the covariance of skill + form, (S + precision^-1)^-1 = (I + precision @ S)^-1 @ precision.
+    gain = cross.mT @ np.linalg.inv(np.eye(MEASURES) + precision @ (cross @ SUM + form))
+    surprise = information[..., None] - precision @ (mean @ SUM)[..., None]
+    return mean + (gain @ surprise)[..., 0], covariance - gain @ precision @ cross
 
 
 def _likelihood(evidence: Evidence, noise: Floats) -> tuple[Ints, Floats, Floats]:

@@ -10,12 +10,12 @@ are multiples of one, and a weighted least-squares fit over all pairs of months 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sabr.arrays import Flags, Floats, Ints
-from sabr.players.joint.evidence import Evidence
+from sabr.players.joint.evidence import Evidence, batches
 from sabr.players.joint.measures import MARGIN, MEASURES
 
 SLOW_MONTHS = 48.0
@@ -45,6 +45,15 @@ class Dynamics:
         return np.diag(self.noise) - self.noise[MARGIN] ** 2 / self.noise[MARGIN, MARGIN]
 
 
+@dataclass(frozen=True)
+class MonthPairs:
+    """Weighted sums over all pairs of a player's months, for the lasting, slow and form kernels k(s, t)."""
+
+    products: Floats  # (3, MEASURES, MEASURES): of k * m(s) m(t)', less the noise in it
+    normal: Floats  # (3, 3): of one kernel times another
+    players: int
+
+
 def persistence(months: Ints) -> Floats:
     """How much of the slow part of skill is left after some months."""
     return np.exp(-months / SLOW_MONTHS)
@@ -54,19 +63,17 @@ def learn(history: Sequence[Evidence]) -> Dynamics:
     """Learn from the maps that have every commonly recorded measure. A rare measure keeps its prior."""
     common = _common_measures(history)
     noise = _noise(history, common)
-    months = np.array([evidence.month for evidence in history])
-    rounds, total = _player_months(history, common)
+    pairs = _month_pairs(history, common, noise)
 
     # measures = mixing @ (the rest given the margin, the margin)
     mixing = np.eye(MEASURES)
     mixing[:, MARGIN] = noise[MARGIN] / noise[MARGIN, MARGIN]
     unmixing = np.linalg.inv(mixing)
-    unmixed, unmixed_noise = total @ unmixing.T, unmixing @ noise @ unmixing.T
+    products, unmixed_noise = unmixing @ pairs.products @ unmixing.T, unmixing @ noise @ unmixing.T
     parts = np.zeros((len(PRIOR_SHARES), MEASURES, MEASURES))
     for block in (slice(MARGIN), slice(MARGIN, None)):
-        parts[:, block, block] = _skill_parts(
-            months, rounds, unmixed[..., block], unmixed_noise[block, block], common[block]
-        )
+        in_block = replace(pairs, products=products[:, block, block])
+        parts[:, block, block] = _skill_parts(in_block, unmixed_noise[block, block], common[block])
     lasting, slow, form = mixing @ parts @ mixing.T
     return Dynamics(noise, lasting, slow, form)
 
@@ -86,45 +93,48 @@ def _noise(history: Sequence[Evidence], common: Flags) -> Floats:
     return np.where(np.outer(common, common), pooled, np.eye(MEASURES))
 
 
-def _player_months(history: Sequence[Evidence], common: Flags) -> tuple[Floats, Floats]:
-    """Rounds, shaped (months, players), and the round-weighted totals of the common measures."""
-    players = max(int(month.player[-1]) for month in history) + 1
-    rounds, total = np.zeros((len(history), players)), np.zeros((len(history), players, MEASURES))
-    for index, month in enumerate(history):
-        complete = month.present[:, common].all(axis=1)[month.pattern]
-        np.add.at(rounds[index], month.player[complete], month.rounds[complete])
-        np.add.at(total[index], month.player[complete], month.total[complete] * common)
-    return rounds, total
+def _month_pairs(history: Sequence[Evidence], common: Flags, noise: Floats) -> MonthPairs:
+    """A month of n rounds weighs its reliability, n / (n + SKILL_ROUNDS)."""
+    complete = np.concatenate([month.present[:, common].all(axis=1)[month.pattern] for month in history])
+    code = np.concatenate([month.player for month in history])
+    order = np.flatnonzero(complete)[np.argsort(code[complete], kind="stable")]
+    column = np.repeat(np.arange(len(history)), [len(month.player) for month in history])[order]
+    sums = np.vstack([np.column_stack([month.rounds, month.total * common]) for month in history])[order]
+    codes, row = np.unique(code[order], return_inverse=True)
 
-
-def _skill_parts(months: Ints, rounds: Floats, total: Floats, noise: Floats, common: Flags) -> Floats:
-    """The lasting, slow and form covariances of one block of measures."""
-    size = len(noise)
-    root = np.linalg.cholesky(noise)
-    # A month's mean weighs its reliability, n / (n + SKILL_ROUNDS). Whitening makes the noise the identity.
-    weight = rounds / (rounds + SKILL_ROUNDS)
-    weighted = (total / (rounds + SKILL_ROUNDS)[..., None]) @ np.linalg.inv(root).T
-    noise_part = (weight / (rounds + SKILL_ROUNDS)).sum() * np.diag(common)
-
+    months = np.array([month.month for month in history])
     lag = np.abs(months[:, None] - months)
     kernels = np.stack([np.ones(lag.shape), persistence(lag), lag == 0])
-    normal = np.einsum("ast,st,bst->ab", kernels, weight @ weight.T, kernels)
-    smoothed = (kernels @ weighted.reshape(len(months), -1)).reshape(len(kernels), -1, size)
-    moments = weighted.reshape(-1, size).T @ smoothed - noise_part
+    products, pair_weight = np.zeros((len(kernels), MEASURES, MEASURES)), np.zeros(lag.shape)
+    for batch in batches(len(codes)):
+        groups = slice(*np.searchsorted(row, [batch.start, batch.stop]))
+        table = np.zeros((len(months), len(codes[batch]), 1 + MEASURES))
+        np.add.at(table, (column[groups], row[groups] - batch.start), sums[groups])
+        per_round = 1 / (table[..., 0] + SKILL_ROUNDS)
+        weight, weighted = table[..., 0] * per_round, table[..., 1:] * per_round[..., None]
+        smoothed = (kernels @ weighted.reshape(len(months), -1)).reshape(len(kernels), -1, MEASURES)
+        products += weighted.reshape(-1, MEASURES).T @ smoothed - (weight * per_round).sum() * noise * common
+        pair_weight += weight @ weight.T
+    return MonthPairs(products, np.einsum("ast,st,bst->ab", kernels, pair_weight, kernels), len(codes))
 
-    # The shape: the mean product over all pairs of months.
-    prior = PRIOR_PLAYERS * max(normal[0, 0] / max(rounds.any(axis=0).sum(), 1), 1)
-    identity = np.eye(size) / SKILL_ROUNDS
-    pooled = np.where(
-        np.outer(common, common), (moments[0] + prior * identity) / (normal[0, 0] + prior), identity
-    )
-    values, vectors = np.linalg.eigh(pooled)
+
+def _skill_parts(pairs: MonthPairs, noise: Floats, common: Flags) -> Floats:
+    """The lasting, slow and form covariances of one block of measures."""
+    root = np.linalg.cholesky(noise)
+    whitening = np.linalg.inv(root)
+    products, normal = whitening @ pairs.products @ whitening.T, pairs.normal
+    prior_weight = PRIOR_PLAYERS * max(normal[0, 0] / max(pairs.players, 1), 1)
+    learnable = np.outer(common, common)
+
+    # The shape is the mean product over all pairs.
+    prior = np.eye(len(noise)) / SKILL_ROUNDS
+    pooled = (products[0] + prior_weight * prior) / (normal[0, 0] + prior_weight)
+    values, vectors = np.linalg.eigh(np.where(learnable, pooled, prior))
     shape = vectors * np.maximum(values, LEAST_SKILL) @ vectors.T
 
-    # The multiples: each kernel's moment projected on that shape, and a ridge towards the prior.
-    learned = shape * np.outer(common, common)
-    if not learned.any():
-        return PRIOR_SHARES[:, None, None] * (root @ shape @ root.T)
-    projected = (moments * learned).sum(axis=(1, 2)) / (learned**2).sum()
-    shares = np.linalg.solve(normal + prior * np.eye(len(kernels)), projected + prior * PRIOR_SHARES)
-    return np.maximum(shares, LEAST_SHARE)[:, None, None] * (root @ shape @ root.T)
+    shares = PRIOR_SHARES
+    if common.any():
+        along_shape = (products * shape)[:, learnable].sum(axis=1) / (shape[learnable] ** 2).sum()
+        ridge = prior_weight * np.eye(len(shares))
+        shares = np.maximum(np.linalg.solve(normal + ridge, along_shape + ridge @ shares), LEAST_SHARE)
+    return shares[:, None, None] * (root @ shape @ root.T)
