@@ -1,7 +1,7 @@
 """The whole history, in stages that each use settings learned only from the series before them.
 
-A stage ends whenever the number of series doubles. Its walk starts from the first series, rates its own, and
-yields the next stage's settings. All the walks together therefore cover under three times the series.
+A stage ends when the number of series has doubled, or after a year. Its walk starts from the first series,
+rates its own, and yields the next stage's settings.
 """
 
 from dataclasses import dataclass
@@ -14,7 +14,8 @@ from sabr.teams.strength.learning import improved, trials_around
 from sabr.teams.strength.ledger import Ledger, join_ledgers, ledger_of
 from sabr.teams.strength.walk import Belief, Trace, join, walk
 
-FIRST_STAGE = 128
+_FIRST_STAGE = 128
+_LONGEST_STAGE_DAYS = 365.0
 # The unfinished last stage is remembered at this many points, so a new match repeats little of it.
 _RESTS = 8
 
@@ -40,13 +41,14 @@ def finish_stage(evidence: Evidence, start: int, log_dials: Floats) -> Stage:
 
 
 def replay(evidence: Evidence, memo: Memo) -> History:
-    count, start, stop = len(evidence.day), 0, FIRST_STAGE
+    count, start, stop = len(evidence.day), 0, _FIRST_STAGE
     log_dials, ledgers = PRIOR_LOG_MEAN, []
     while stop < count:
         stage = memo(finish_stage, evidence.rows(0, stop), start, log_dials)
         ledgers.append(stage.ledger)
-        log_dials, start, stop = stage.next_log_dials, stop, 2 * stop
-    stride = (stop - start) // _RESTS
+        log_dials, start = stage.next_log_dials, stop
+        stop = min(2 * start, int(evidence.day.searchsorted(evidence.day[start] + _LONGEST_STAGE_DAYS)))
+    stride = max(start, _FIRST_STAGE) // _RESTS
     rest = (count - 1) // stride * stride
     settled = [memo(walk, evidence.rows(0, rest), log_dials)] if rest else []
     latest = walk(evidence.rows(rest, count), log_dials, settled[0].belief if settled else None)

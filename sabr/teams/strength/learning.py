@@ -10,6 +10,8 @@ from sabr.teams.strength.walk import Trace
 _NUDGE = 0.01
 # No setting changes by more than a factor of e at once: the quadratic model behind a step is only local.
 _LONGEST_STEP = 1.0
+# Circuits change: open qualifiers need other settings than the closed leagues that followed them.
+_HALF_LIFE_DAYS = 180.0
 
 
 def trials_around(log_dials: Floats) -> Floats:
@@ -22,23 +24,24 @@ def improved(log_dials: Floats, evidence: Evidence, trace: Trace) -> Floats:
 
     The objective is the log prior + sum log N(margin; lead, variance) + sum log P(winner). Its second term
     is the marginal likelihood of the round margins, written as one-step forecasts. The third calibrates the
-    odds, and is all there is where rounds are unknown.
+    odds, and is all there is where rounds are unknown. Older series count for less.
     """
     scored, played = ~np.isnan(evidence.margin), evidence.maps > 0
     noise = dials_of(trials_around(log_dials)).map_noise ** 2 / evidence.maps[scored, None]
     lead, variance = trace.lead[scored], trace.lead_variance[scored] + noise
     error = evidence.margin[scored] - lead[:, 0]
     chance = np.clip(trace.win_chance[played], 1e-6, 1 - 1e-6)
-    # Each is: what was forecast in every trial, what was seen, and the variance of what was seen.
+    recency = 0.5 ** ((evidence.day[-1] - evidence.day) / _HALF_LIFE_DAYS)
+    # Each is: what was forecast in every trial, what was seen, and its weight, recency over variance.
     moments = [
-        (lead, evidence.margin[scored], variance[:, 0]),
-        (variance, error**2, 2 * variance[:, 0] ** 2),
-        (chance, evidence.outcome[played], chance[:, 0] * (1 - chance[:, 0])),
+        (lead, evidence.margin[scored], recency[scored] / variance[:, 0]),
+        (variance, error**2, recency[scored] / (2 * variance[:, 0] ** 2)),
+        (chance, evidence.outcome[played], recency[played] / (chance[:, 0] * (1 - chance[:, 0]))),
     ]
     gradient, information = (PRIOR_LOG_MEAN - log_dials) / PRIOR_LOG_SD**2, np.diag(PRIOR_LOG_SD**-2)
-    for forecast, seen, spread in moments:
+    for forecast, seen, weight in moments:
         slopes = (forecast[:, 1:] - forecast[:, :1]).T / _NUDGE
-        gradient += slopes @ ((seen - forecast[:, 0]) / spread)
-        information += (slopes / spread) @ slopes.T
+        gradient += slopes @ ((seen - forecast[:, 0]) * weight)
+        information += (slopes * weight) @ slopes.T
     step = np.linalg.solve(information, gradient)
     return log_dials + step / max(1, np.abs(step).max() / _LONGEST_STEP)
