@@ -1,1 +1,36 @@
-"""SABR: ratings of professional Valorant players and teams."""
+"""SABR: ratings of professional Valorant players and teams.
+
+The names below are the public Python API. Each is loaded on first use, so that `sabr --help` starts at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sabr.errors import SabrError as SabrError
+
+if TYPE_CHECKING:
+    from sabr.api.data import (
+        import_files,
+        imports,
+        merge_players,
+        merge_teams,
+        preview,
+        template,
+        undo,
+        update,
+    )
+    from sabr.api.evidence import backtest, check_nuts, study
+    from sabr.api.matchups import odds, regions
+    from sabr.api.ratings import build, export
+
+__all__ = [
+    "SabrError", "backtest", "build", "check_nuts", "export", "import_files", "imports", "merge_players",
+    "merge_teams", "odds", "preview", "regions", "study", "template", "undo", "update",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    for module in ("ratings", "data", "matchups", "evidence") if name in __all__ else ():
+        if found := getattr(import_module(f"sabr.api.{module}"), name, None):
+            return found
+    raise AttributeError(f"module 'sabr' has no attribute {name!r}")

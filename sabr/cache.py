@@ -1,6 +1,6 @@
 """Remembering the layers' results by the content of their inputs, in memory and in diskcache.
 
-Values are npz bytes, never pickles. The cache is disposable: whatever is wrong with it is a miss.
+Values are npz bytes, with tables as Parquet inside them, and never pickles. The cache is disposable: whatever is wrong with it is a miss.
 """
 
 import dataclasses
@@ -13,13 +13,14 @@ import typing
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import diskcache
 import numpy as np
+import pandas as pd
 from cachetools import LRUCache
 from threadpoolctl import ThreadpoolController
 
@@ -63,7 +64,8 @@ class ContentCache:
     def __repr__(self) -> str:
         return "ContentCache"  # It is an argument of cached calls, and must not change their keys.
 
-    def __call__(self, function: Callable[..., Result], /, *arguments: object) -> Result:
+    def __call__(self, function: Callable[..., Result], /, *arguments: object, **unkeyed: object) -> Result:
+        """Keyword arguments, such as a progress callback, must not affect the result."""
         key = content_key(model_version(), function.__module__, function.__qualname__, *arguments)
         with self._lock:
             key_lock = self._key_locks.setdefault(key, threading.Lock())
@@ -72,7 +74,7 @@ class ContentCache:
                 entry = self._memory.get(key)
             if entry is None:
                 entry = self._read(key, _field_types(function)["return"])
-                entry = entry or self._compute(key, function, arguments)
+                entry = entry or self._compute(key, partial(function, *arguments, **unkeyed))
                 with self._lock, suppress(ValueError):  # Raised for a value over the whole limit.
                     self._memory[key] = entry
             return entry[0]
@@ -80,14 +82,14 @@ class ContentCache:
     def _read(self, key: str, kind: type) -> tuple[Any, int] | None:
         with self._surviving_damage(), suppress(ValueError, KeyError, EOFError, zipfile.BadZipFile):
             if isinstance(packed := self._open().get(key), bytes):
-                return _unpack(kind, np.load(io.BytesIO(packed)), ""), len(packed)
+                return _unpack(kind, np.load(io.BytesIO(packed)), "result"), len(packed)
         return None
 
-    def _compute(self, key: str, function: Callable[..., Any], arguments: tuple) -> tuple[Any, int]:
+    def _compute(self, key: str, function: Callable[[], Any]) -> tuple[Any, int]:
         # The matrices are small, and BLAS threads only get in each other's way.
         with _thread_pools().limit(limits=1):
-            result = function(*arguments)
-        np.savez(buffer := io.BytesIO(), allow_pickle=False, **dict(_arrays(result, "")))
+            result = function()
+        np.savez(buffer := io.BytesIO(), allow_pickle=False, **dict(_arrays(result, "result")))
         with self._surviving_damage():
             self._open().set(key, buffer.getvalue())
         return result, buffer.tell()
@@ -137,6 +139,8 @@ def _arrays(value: Any, name: str) -> Iterator[tuple[str, Any]]:
     if dataclasses.is_dataclass(value):
         for field in dataclasses.fields(value):
             yield from _arrays(getattr(value, field.name), f"{name}.{field.name}")
+    elif isinstance(value, pd.DataFrame):
+        yield name, np.frombuffer(value.to_parquet(), np.uint8)
     else:
         yield name, value
 
@@ -146,4 +150,6 @@ def _unpack(kind: Any, arrays: Any, name: str) -> Any:
         fields = _field_types(kind).items()
         return kind(**{field: _unpack(inner, arrays, f"{name}.{field}") for field, inner in fields})
     array = arrays[name]
+    if kind is pd.DataFrame:
+        return pd.read_parquet(io.BytesIO(array.tobytes()))
     return array if array.ndim else array.item()

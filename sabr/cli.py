@@ -1,18 +1,28 @@
 """The `sabr` command."""
 
+import os
 import sys
 
 import typer
 
-from sabr.commands import data, ratings
+from sabr.commands import data, evidence, ratings, serve
 from sabr.errors import SabrError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.add_typer(data.app)
-app.add_typer(ratings.app)
+for commands in (serve, data, ratings, evidence):
+    app.add_typer(commands.app)
+
+
+@app.callback(invoke_without_command=True)
+def dashboard_by_default(context: typer.Context) -> None:
+    """Ratings of professional Valorant players and teams. Without a command, opens the dashboard."""
+    if context.invoked_subcommand is None:
+        serve.serve()
 
 
 def main() -> None:
+    # SABR's matrices are small: BLAS threads only slow the start and compete with visitors.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app()
     except (SabrError, OSError) as error:

@@ -25,3 +25,8 @@ def data_folder() -> Path:
 
 def cache_folder() -> Path:
     return home() / "cache"
+
+
+def dashboard_folder() -> Path:
+    """Where `app.py`, `pages/` and `.streamlit/` are. A wheel carries them inside the package."""
+    return CHECKOUT if in_checkout() else Path(__file__).parent / "dashboard"

@@ -1,5 +1,6 @@
 """The choices that define a run of the four layers, and the two presets."""
 
+import json
 import tomllib
 from datetime import date
 from pathlib import Path
@@ -9,6 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sabr.errors import SabrError
 
+PmrVersion = Literal["v1", "v1.1", "v1.2"]
+
+MODEL_TITLES = {"window": "3-month window", "career": "Career"}
 PRESETS: dict[str, dict[str, Any]] = {
     "window": {},
     "career": {"team_layer": "lineup", "player_layer": "career"},
@@ -42,8 +46,14 @@ class Settings(BaseModel):
     min_maps: int = Field(default=10, ge=1, le=200)
     anchor: date | None = None
     ranking_version: Literal["v3", "v3.2"] = "v3.2"
-    pmr_version: Literal["v1", "v1.1", "v1.2"] = "v1.2"
+    pmr_version: PmrVersion = "v1.2"
     signal_by_role: bool = False
+
+    def to_toml(self) -> str:
+        """A settings file that gives these settings, whatever the preset."""
+        values = self.model_dump(mode="json", exclude_none=True)
+        values |= {f"sampler.{name}": value for name, value in values.pop("sampler").items()}
+        return "".join(f"{name} = {json.dumps(value)}\n" for name, value in values.items())
 
     # A layer sees only its own settings, so that changing another's leaves its cached results valid.
 

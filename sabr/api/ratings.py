@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from sabr.api.exports import EXPORTS
 from sabr.errors import SabrError
-from sabr.game import STATS
 from sabr.pipeline.dataset import current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
@@ -17,111 +17,6 @@ from sabr.rankings.standing import with_intervals
 from sabr.settings import choose_settings
 
 Day = str | date
-
-_PLAYER = [
-    *["as_of", "player_id", "player", "team", "region", "role", "maps", "rank"],
-    *["quality", "quality_low", "quality_high", "utility", "utility_low", "utility_high"],
-    *(f"{stat}_effect{part}" for stat in STATS for part in ("", "_sd")),
-    *["quality_raw", "quality_sd", "utility_raw", "utility_sd"],
-]
-_BOARD = [
-    *_PLAYER,
-    *["rank_low", "rank_high", "role_percentile", "role_utility", "vlr_rating"],
-    *(f"{stat}_next_{point}" for stat in STATS for point in ("low", "mid", "high")),
-]
-# Each export's stored table and its columns.
-EXPORTS: dict[str, tuple[str, list[str]]] = {
-    "players": ("leaderboard", _BOARD),
-    "trajectories": ("trajectories", [*_PLAYER, "solid"]),
-    "teams": (
-        "teams",
-        ["as_of", "team", "region", "rank", "rating_raw", "rating", "rating_sd", "score", "team_id"],
-    ),
-    "player-maps": (
-        "player_maps",
-        [
-            "match_id",
-            "map_number",
-            "player_id",
-            "player",
-            "team",
-            "team_rating",
-            "opponent_rating",
-            "overall",
-            "baseline_maps",
-            "pmr",
-            "pmr_raw",
-            "pmr_sd",
-            "shrinkage",
-            "performance",
-            "date",
-            "event",
-            "opponent",
-            "map",
-            "agent",
-        ],
-    ),
-    "player-series": (
-        "player_series",
-        ["match_id", "player_id", "player", "maps", "pmr", "pmr_sd", "performance", "team", "mvp", "date"],
-    ),
-    "team-maps": (
-        "team_maps",
-        [
-            "match_id",
-            "map_number",
-            "team",
-            "result_rating",
-            "performance_rating",
-            "quadrant",
-            "expected_margin",
-            "team_rounds",
-            "opponent_rounds",
-            "opponent",
-            "map",
-            "date",
-        ],
-    ),
-    "forecasts": (
-        "series",
-        ["match_id", "date", "team", "opponent", "win_probability", "best_of", "team_maps", "opponent_maps"],
-    ),
-    "seasons": (
-        "seasons",
-        [
-            "season",
-            "player_id",
-            "player",
-            "region",
-            "events",
-            "raw_score",
-            "regional_mean",
-            "weight",
-            "shrunk_score",
-            "confidence",
-            "final_score",
-            "tier",
-        ],
-    ),
-    "team-history": (
-        "team_history",
-        [
-            "team_id",
-            "team",
-            "match_id",
-            "date",
-            "opponent",
-            "rating_before",
-            "rating",
-            "rating_sd",
-            "result",
-            "transfer",
-            "decay",
-            "others",
-        ],
-    ),
-    "diagnostics": ("diagnostics", ["as_of", "stat", "r_hat", "ess"]),
-}
 
 
 def load_ratings(
@@ -181,7 +76,8 @@ def parse_day(day: Day) -> pd.Timestamp:
 
 
 def _exported(ratings: Ratings, table: str, include_unranked: bool, drift: bool) -> pd.DataFrame:
-    stored, columns = EXPORTS[table]
+    stored, names = EXPORTS[table]
+    columns = names.split()
     if table == "players" and ratings.as_of is not None:
         stored = "leaderboard_on_day"
     rows = ratings.rows(stored)

@@ -9,7 +9,6 @@ import pandas as pd
 from cachetools import LRUCache
 
 from sabr.cache import content_key, model_version, shared_cache
-from sabr.errors import SabrError
 from sabr.home import home
 from sabr.pipeline.catalog import TABLES
 from sabr.pipeline.dataset import Dataset
@@ -66,14 +65,7 @@ class Ratings:
         return TABLES[name](self.run)
 
     def _start_run(self) -> Run:
-        league = self.dataset.league(self.settings.scrims)
-        if self.as_of is None:
-            return Run(league, league.last_day, self.settings, shared_cache())
-        known = league.until(self.as_of)
-        if known.series.empty:
-            first = league.series["date"].iloc[0].date()
-            raise SabrError(f"Nothing was known on {self.as_of.date()}: the first match is on {first}.")
-        return Run(known, self.as_of, self.settings, shared_cache())
+        return Run.on(self.dataset.league(self.settings.scrims), self.as_of, self.settings, shared_cache())
 
 
 _open: LRUCache[tuple[Path, Dataset, Settings, pd.Timestamp | None], tuple[Ratings, int]]

@@ -45,7 +45,16 @@ class Run:
     day: pd.Timestamp
     settings: Settings
     memo: Memo
-    _pools: dict[pd.Timestamp, Pool] = field(default_factory=dict, repr=False)
+    _pools: dict[pd.Timestamp, Pool] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def on(cls, league: League, day: pd.Timestamp | None, settings: Settings, memo: Memo) -> "Run":
+        """Later matches are cut off here, so no layer can see them. Without a day, it is the last match's."""
+        known = league if day is None else league.until(day)
+        if day is not None and known.series.empty:
+            first = league.series["date"].iloc[0].date()
+            raise SabrError(f"Nothing was known on {day.date()}: the first match is on {first}.")
+        return cls(known, day or league.last_day, settings, memo)
 
     # Layer 1
 

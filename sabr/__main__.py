@@ -1,0 +1,3 @@
+from sabr.cli import main
+
+main()
