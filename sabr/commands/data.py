@@ -1,5 +1,6 @@
 """Commands that change or list the stored data."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +32,7 @@ def import_(
     """Add files, folders or zips to the store."""
     from sabr.api import data
 
+    gc.freeze()  # Collecting the libraries' objects, now and at exit, would take a tenth of the command.
     run = data.preview if preview else data.import_files
     _say(run(paths, separate_ids=id_prefix or separate_ids, day_first=day_first).summary())
     if preview:

@@ -40,15 +40,14 @@ class Batch:
     first_rows: pd.DataFrame
 
 
-def make_batch(origin: str, rows: pd.DataFrame, id_prefix: str = "") -> Batch:
-    """Check typed rows. `id_prefix` keeps their ids apart from everyone else's."""
+def make_batch(origin: str, rows: pd.DataFrame, skipped: Counter[str], id_prefix: str) -> Batch:
+    """Check typed rows, adding to what their reader `skipped`. `id_prefix` keeps their ids apart."""
     first_rows = rows.head(FIRST_ROWS).drop(columns=["file", "row"])
     rows = with_every_column(rows)
     marked = rows.loc[is_known(rows["match_id"]), "simulated"] == 1
     if marked.any() and not marked.all():
         raise SabrError(f"{origin} mixes simulated and real rows. Keep them in separate files.")
 
-    skipped: Counter[str] = Counter()
     grains = keep_played(split_grains(rows, skipped), skipped)
     check_box_scores(grains)
     dates = grains.series["date"]

@@ -14,8 +14,6 @@ _NO_VALUE = {"", "na", "nan", "null", "none", "tbd", "tba"}
 _NOT_PLAYED = {"ff", "wo", "forfeit", "walkover"}
 _AGENTS = {bare(agent): agent for agents in AGENTS_BY_ROLE.values() for agent in agents}
 _REGIONS = {bare(region): region for region in (*REGIONS, INTERNATIONAL)}
-_SERIES_TOTAL = {"all", "allmaps", "total", "totals", "overall", "series", "seriestotal"}
-ALL_MAPS = "All maps"
 
 
 def as_text(value: object) -> str:
@@ -29,10 +27,12 @@ def as_text(value: object) -> str:
 
 def is_blank(text: str) -> bool:
     """Whether a cell that is not a name says "no value": empty, a dash, N/A and so on."""
-    return bare(text) in _NO_VALUE
+    return not text[:1].isdigit() and bare(text) in _NO_VALUE
 
 
 def identifier(text: str) -> str:
+    if text.isdecimal():
+        return text
     if re.fullmatch(r"\d[.,]\d+E\+\d+", text):
         raise ValueError("is an id that a spreadsheet has rounded; format the column as text")
     if re.fullmatch(r"\d{1,3}([, '’]\d{3})+([.]0+)?", text):
@@ -44,7 +44,7 @@ def number(text: str, most: float, least: float = 0) -> float:
     if is_blank(text):
         return math.nan
     # No column reaches a thousand, so a comma can only be a decimal one.
-    plain = text.removeprefix("'").replace(",", ".").replace("−", "-")
+    plain = unicodedata.normalize("NFKC", text).removeprefix("'").replace(",", ".").replace("−", "-")
     if not re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain):
         raise ValueError("is not a number")
     if not least <= float(plain) <= most:
@@ -74,13 +74,10 @@ def best_of(text: str) -> float:
 
 
 def map_number(text: str) -> float:
-    """The map's place in its series, or 0 for the series' total."""
-    return 0 if bare(text) in _SERIES_TOTAL else count(re.sub(r"(?i)^(map|game) ?", "", text), 20)
+    return count(re.sub(r"(?i)^(map|game) ?", "", text), 20, least=1)
 
 
 def map_name(text: str) -> str:
-    if bare(text) in _SERIES_TOTAL:
-        return ALL_MAPS
     return "" if is_blank(text) else text.title()
 
 

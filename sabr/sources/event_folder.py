@@ -1,6 +1,7 @@
 """The per-event folder layout: three CSV files that describe one event."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from sabr.game import INTERNATIONAL, REGIONS
 from sabr.sources.frames import name_keys
 from sabr.sources.linked import stacked, under
 from sabr.sources.rows import has_column, refuse, texts, typed_rows
-from sabr.sources.tables import Table, read_text_table
+from sabr.sources.tables import Table, read_named_table
 
 FILES = ("detailed_matches_overview.csv", "detailed_matches_maps.csv", "detailed_matches_player_stats.csv")
 _TIME_ZONE = "America/New_York"
@@ -39,13 +40,16 @@ def is_event_folder(folder: Path) -> bool:
     return any((folder / name).is_file() for name in FILES)
 
 
-def event_rows(folder: Path, origin: str, day_first: bool | None) -> pd.DataFrame:
+def event_rows(folder: Path, origin: str, day_first: bool | None, skipped: Counter[str]) -> pd.DataFrame:
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise SabrError(f"The event folder {origin} lacks {' and '.join(missing)}.")
-    overview, map_table, stats = (read_text_table(folder / name, f"{origin}/{name}") for name in FILES)
+    overview, map_table, stats = (read_named_table(folder / name, f"{origin}/{name}") for name in FILES)
     matches = _matches(overview, stats, day_first)
     maps = under(matches, _maps(map_table), ["match_id"])
-    return stacked(matches, maps, _players(stats, maps))
+    total = name_keys(texts(stats, "stat_type")) == "overall"
+    skipped["series-total row"] += int(total.sum())
+    filler = (texts(stats, "player_name") == "") & (texts(stats, "map_name") == "")
+    return stacked(matches, maps, _players(stats.only(~total & ~filler), maps))
 
 
 def region_in_name(event: str) -> str:
@@ -78,14 +82,15 @@ def _maps(table: Table) -> pd.DataFrame:
     headers |= {"team_rounds": "score (left)", "opponent_rounds": "score (right)"}
     if has_column(table, "picked_by"):
         headers["picked_by"] = "picked_by"
-    return typed_rows(_split(table, "score", _SCORE), headers)
+    maps = typed_rows(_split(table, "score", _SCORE), headers)
+    maps = maps[(maps["match_id"] != "") | (maps["map"] != "")]
+    unnumbered = maps["map_number"].isna()
+    refuse(maps.assign(map_order=""), unnumbered, "map_order", "must say which map this is")
+    return maps
 
 
 def _players(table: Table, maps: pd.DataFrame) -> pd.DataFrame:
     rows = typed_rows(table, _PLAYER_HEADERS).assign(player_team=texts(table, "player_team"))
-    total = name_keys(texts(table, "stat_type")) == "overall"
-    # Totals stay in, without a map, to be counted as skipped.
-    totals, rows = rows[total].assign(map=""), rows[~total & (rows["match_id"] != "")]
 
     # These rows name their map but not its number, and a series may play a map twice.
     rows = rows.assign(game=rows.groupby(["match_id", "map", "player", "player_id"]).cumcount())
@@ -98,8 +103,7 @@ def _players(table: Table, maps: pd.DataFrame) -> pd.DataFrame:
 
     first, second = (_is_team(rows["player_team"], rows[side]) for side in ("team", "opponent"))
     refuse(rows, ~first & ~second, "player_team", "is neither of the match's teams")
-    rows = pd.concat([rows.assign(second_team=second), totals.assign(second_team=False)])
-    return rows.drop(columns="player_team")
+    return rows.assign(second_team=second).drop(columns="player_team")
 
 
 def _is_team(written: pd.Series, team: pd.Series) -> pd.Series:

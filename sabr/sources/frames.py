@@ -50,7 +50,7 @@ def swap_sides(frame: pd.DataFrame, swap: Flags) -> pd.DataFrame:
     """The flagged rows as seen from the opponent's side."""
     changes = {}
     for ours, theirs in _SIDED:
-        if ours in frame:
+        if ours in frame and not frame[ours].equals(frame[theirs]):
             changes[ours] = frame[ours].mask(swap, frame[theirs])
             changes[theirs] = frame[theirs].mask(swap, frame[ours])
     if "pick" in frame:

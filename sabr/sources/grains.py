@@ -8,7 +8,7 @@ import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.league import BOX_SCORE
-from sabr.sources.cells import ALL_MAPS
+from sabr.sources.cells import as_text
 from sabr.sources.frames import (
     group_codes,
     is_known,
@@ -47,7 +47,7 @@ class Grains:
 
 def split_grains(rows: pd.DataFrame, skipped: Counter[str]) -> Grains:
     """Each row may be of any grain, and written from either team's side."""
-    rows = _match_rows(rows, skipped)
+    rows = _placed_rows(rows)
     rows = rows.assign(side=0, pick=_picks(rows))
     rows = swap_sides(rows, sides_out_of_order(rows))
     rows["series"] = group_codes(rows["match_id"])
@@ -74,25 +74,19 @@ def check_box_scores(grains: Grains) -> None:
     refuse(players, players["first_kills"] > players["kills"], "first_kills", "is more than the kills")
 
 
-def _match_rows(rows: pd.DataFrame, skipped: Counter[str]) -> pd.DataFrame:
-    """Drop blank rows, footers and series totals, and insist on the cells that place a row."""
+def _placed_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """Drop blank rows, and insist on the cells that say where a row belongs."""
 
     def any_known(*names: str) -> np.ndarray:
         return np.any([is_known(rows[name]) for name in names], axis=0)
 
-    numbered, named = any_known("map_number"), any_known("player")
-    filler = ~any_known("date", "team", "opponent", "player", "map")
-    total = (rows["map"] == ALL_MAPS) | (rows["map_number"] == 0) & ~any_known("map")
-    total = total.to_numpy() | named & ~numbered & ~any_known("map")
-    skipped["note or footer row"] += int((filler & any_known("match_id")).sum())
-    skipped["series-total row"] += int((total & ~filler).sum())
-    kept = ~filler & ~total
+    kept = any_known(*MATCH, "player", "map")
     refuse(rows, kept & ~any_known("match_id"), "match_id", "must name the match")
-    refuse(rows, kept & (rows["map_number"] == 0), "map_number", "is impossible: maps count from 1")
-    refuse(rows, kept & ~numbered & any_known(*ROUNDS), "map_number", "must say which map this is")
-    refuse(rows, kept & ~numbered & named, "map_number", "must say which map this is")
-    refuse(rows, kept & ~named & any_known(*BOX_SCORE), "player", "must say whose stats these are")
-    return rows if kept.all() else rows[kept]
+    unnumbered = ~any_known("map_number") & any_known(*ROUNDS, "player")
+    refuse(rows, kept & unnumbered, "map_number", "must say which map this is")
+    nameless = ~any_known("player") & any_known(*BOX_SCORE)
+    refuse(rows, kept & nameless, "player", "must say whose stats these are")
+    return rows[kept]
 
 
 def _picks(rows: pd.DataFrame) -> np.ndarray:
@@ -116,7 +110,10 @@ def _start_of_series(rows: pd.DataFrame) -> pd.Series:
 def _one_row_each(rows: pd.DataFrame, group: Ints, names: list[str], what: str) -> pd.DataFrame:
     merged = last_known(rows[names + _PLACE], group)
     for name in names:
-        written, agreed = rows[name], merged[name].iloc[group].set_axis(rows.index)
+        written = rows[name]
+        if not is_known(merged[name]).any():
+            continue
+        agreed = pd.Series(merged[name].array.take(group), rows.index)
         differs = is_known(written) & (written != agreed)
         if differs.any() and written.dtype == "str":
             differs &= name_keys(written) != name_keys(agreed)
@@ -130,13 +127,14 @@ def _refuse_disagreement(rows: pd.DataFrame, name: str, what: str) -> None:
     """Blame the rarest value, under the column that the file wrote it in."""
     rarity = rows[name].map(rows[name].value_counts()).to_numpy()
     odd = rows.iloc[[len(rows) - 1 - np.argmin(rarity[::-1])]]
-    other = rows.loc[rows[name] != odd[name].iloc[0], "row"].iloc[0]
+    other = rows[rows[name] != odd[name].iloc[0]].iloc[0]
+    found = "another team" if name == "pick" else repr(as_text(other[name]))
     swapped = odd["side"].to_numpy(bool)
     if name == "pick":
         name = "picked_by"
     elif swapped[0] and name.startswith(("team", "opponent")):
         name = name.replace("team", "opponent") if "team" in name else name.replace("opponent", "team")
-    reason = f"disagrees with row {other}, which is the same {what} of match_id {odd['match_id'].iloc[0]}"
+    reason = f"disagrees with row {other['row']}, where the same {what} (id {other['match_id']}) has {found}"
     refuse(swap_sides(odd, swapped), np.ones(1, bool), name, reason)
 
 

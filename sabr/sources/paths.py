@@ -2,8 +2,10 @@
 
 import os
 import zipfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,50 +34,53 @@ class Reader:
 
     def read(self, path: Path, origin: str) -> list[Batch]:
         try:
-            found = self._rows(path, origin)
-            batches = [make_batch(where, rows, self.id_prefix) for where, rows in found]
+            batches = list(self._batches(path, origin))
         except OSError as error:
             raise SabrError(f"Cannot read {origin}: {error.strerror or error}.") from None
         if not any(len(batch.series) or batch.skipped for batch in batches):
             raise SabrError(f"{origin} holds no matches.")
         return batches
 
-    def _rows(self, path: Path, origin: str) -> Iterator[tuple[str, pd.DataFrame]]:
+    def _batch(self, origin: str, read_rows: Callable[[Counter[str]], pd.DataFrame]) -> Batch:
+        skipped: Counter[str] = Counter()
+        return make_batch(origin, read_rows(skipped), skipped, self.id_prefix)
+
+    def _batches(self, path: Path, origin: str) -> Iterator[Batch]:
         if not path.exists():
             raise SabrError(f"There is no file or folder {path}.")
         if path.is_dir():
-            yield from self._folder_rows(path, origin)
+            yield from self._folder_batches(path, origin)
         elif path.suffix.lower() == ".zip":
             with TemporaryDirectory(prefix="sabr-") as folder:
                 _unpack(path, origin, folder)
-                yield from self._folder_rows(Path(folder), origin)
+                yield from self._folder_batches(Path(folder), origin)
         elif path.suffix.lower() == ".duckdb":
-            yield origin, reference_rows(path, origin)
+            yield make_batch(origin, reference_rows(path, origin), Counter(), self.id_prefix)
         elif path.suffix.lower() in SUFFIXES:
             for table in read_tables(path, origin):
-                yield table.origin, layout_rows(table, self.day_first)
+                yield self._batch(table.origin, partial(layout_rows, table, self.day_first))
         else:
             raise SabrError(f"{origin} is not a folder or one of {', '.join(_FILE_SUFFIXES)}, .zip.")
 
-    def _folder_rows(self, top: Path, origin: str) -> Iterator[tuple[str, pd.DataFrame]]:
+    def _folder_batches(self, top: Path, origin: str) -> Iterator[Batch]:
         for parent, folders, files in os.walk(top):
             folders[:] = sorted(name for name in folders if not name.startswith(_CLUTTER))
             folder = Path(parent)
             where = "/".join([origin, *folder.relative_to(top).parts])
             if is_event_folder(folder):
-                yield where, event_rows(folder, where, self.day_first)
+                yield self._batch(where, partial(event_rows, folder, where, self.day_first))
             elif is_reference_folder(folder):
-                yield where, reference_rows(folder, where)
+                yield make_batch(where, reference_rows(folder, where), Counter(), self.id_prefix)
             else:
                 for name in sorted(name for name in files if not name.startswith(_CLUTTER)):
-                    yield from self._loose_file_rows(folder / name, f"{where}/{name}")
+                    yield from self._loose_file_batches(folder / name, f"{where}/{name}")
 
-    def _loose_file_rows(self, path: Path, origin: str) -> Iterator[tuple[str, pd.DataFrame]]:
+    def _loose_file_batches(self, path: Path, origin: str) -> Iterator[Batch]:
         if path.suffix.lower() not in _FILE_SUFFIXES:
             self.passed_over.append(origin)
             return
         try:
-            yield from self._rows(path, origin)
+            yield from self._batches(path, origin)
         except NoHeaderError:
             self.passed_over.append(origin)
 

@@ -13,7 +13,7 @@ from sabr.sources import limits
 from sabr.sources.frames import name_keys
 from sabr.sources.linked import stacked, under
 from sabr.sources.rows import has_column, refuse, texts, typed_rows
-from sabr.sources.tables import Table, decoding, read_text_table
+from sabr.sources.tables import Table, decoding, read_named_table
 
 NAME = "VCT Reference"
 URL = "https://vct-reference.com/dataset/vct.duckdb"
@@ -64,7 +64,7 @@ def is_reference_folder(folder: Path) -> bool:
 
 def reference_rows(path: Path, origin: str) -> pd.DataFrame:
     if path.is_dir():
-        tables = {name: read_text_table(path / f"{name}.csv", f"{origin}/{name}.csv", 2) for name in _COLUMNS}
+        tables = {name: read_named_table(path / f"{name}.csv", f"{origin}/{name}.csv") for name in _COLUMNS}
     else:
         tables = _read_database(path, origin)
     matches, completed = _matches(tables)
@@ -119,7 +119,7 @@ def _matches(tables: Mapping[str, Table]) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def _of_matches(table: Table, match_ids: pd.Series) -> Table:
-    return Table(table.origin, table.cells[texts(table, "match_id").isin(match_ids)])
+    return table.only(texts(table, "match_id").isin(match_ids))
 
 
 def _maps(table: Table) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sabr.arrays import Flags
 from sabr.errors import SabrError
 from sabr.sources.cells import NUMBER_PARSERS, TEXT_PARSERS, as_text
 from sabr.sources.dates import day_comes_first, parse_date
@@ -30,10 +31,15 @@ def texts(table: Table, header: str) -> pd.Series:
     return _parse_column(table, header, "", None)
 
 
+def cells_where(table: Table, header: str, holds: Callable[[str], bool]) -> Flags:
+    codes, distinct = _distinct_texts(column(table, header))
+    return np.array([holds(text) for text in distinct])[codes]
+
+
 def typed_rows(table: Table, headers: Mapping[str, str], day_first: bool | None = None) -> pd.DataFrame:
     """Parse the columns in `headers`, which maps our names to the table's own."""
     parsed = {name: _parse_column(table, header, name, day_first) for name, header in headers.items()}
-    return pd.DataFrame(parsed).assign(file=table.origin, row=table.cells.index)
+    return pd.DataFrame({**parsed, "file": table.origin, "row": table.cells.index}, copy=False)
 
 
 def with_every_column(rows: pd.DataFrame) -> pd.DataFrame:
@@ -55,12 +61,16 @@ def _refusal(origin: str, row: int, header: str, value: str, reason: str) -> Sab
     return SabrError(f"{origin}, row {row}, column {header}: {cell} {reason}.")
 
 
-def _parse_column(table: Table, header: str, name: str, day_first: bool | None) -> pd.Series:
-    """Each distinct value is parsed once, which makes cell-by-cell rules cheap on a million rows."""
-    cells = column(table, header)
+def _distinct_texts(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Looking at each distinct value once makes cell-by-cell rules cheap on a million rows."""
     codes, values = pd.factorize(cells.map(str, na_action="ignore") if cells.dtype == object else cells)
     # The code of a missing cell is -1, which picks the empty text at the end.
-    distinct = [*map(as_text, values.tolist()), ""]
+    return codes, [*map(as_text, values.tolist()), ""]
+
+
+def _parse_column(table: Table, header: str, name: str, day_first: bool | None) -> pd.Series:
+    cells = column(table, header)
+    codes, distinct = _distinct_texts(cells)
     parse: Callable[[str], Any]
     if name == "date":
         order = day_comes_first(distinct) if day_first is None else day_first

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from sabr.arrays import Flags
 from sabr.errors import SabrError
 from sabr.sources import limits
 from sabr.sources.layout import column_of
@@ -26,6 +27,9 @@ class Table:
 
     origin: str
     cells: pd.DataFrame
+
+    def only(self, rows: pd.Series | Flags) -> "Table":
+        return Table(self.origin, self.cells[rows])
 
 
 class NoHeaderError(SabrError):
@@ -47,10 +51,18 @@ def read_tables(path: Path, origin: str) -> list[Table]:
         case ".xlsx":
             return _read_workbook(path, origin)
         case _:
-            return [read_text_table(path, origin)]
+            return [_read_text_table(path, origin)]
 
 
-def read_text_table(path: Path, origin: str, telling_headers: int = 3) -> Table:
+def read_named_table(path: Path, origin: str) -> Table:
+    """A CSV file that is known by its name to be part of another layout."""
+    try:
+        return _read_text_table(path, origin, telling_headers=2)
+    except NoHeaderError:
+        raise SabrError(f"{origin} is empty or has lost its header row.") from None
+
+
+def _read_text_table(path: Path, origin: str, telling_headers: int = 3) -> Table:
     """A delimited file whose header is the first row to name `telling_headers` of our columns."""
     limits.check_file_size(origin, path.stat().st_size)
     with path.open("rb") as file:
@@ -69,6 +81,7 @@ def read_text_table(path: Path, origin: str, telling_headers: int = 3) -> Table:
                 skiprows=start,
                 dtype="category",
                 na_filter=False,
+                low_memory=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
             )

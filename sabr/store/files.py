@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
+import filelock
 import pandas as pd
 import pyarrow as pa
 
@@ -75,8 +76,6 @@ def read_store(path: Path, names: tuple[str, ...]) -> Tables:
 @contextmanager
 def write_lock() -> Iterator[None]:
     """Hold this from reading the current store until the next one is written."""
-    import filelock  # Loads asyncio, which pages that only read can do without.
-
     folder = data_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -93,14 +92,7 @@ def write_store(tables: Mapping[str, pd.DataFrame], state: str, version: str) ->
     unfinished = data_folder() / _UNFINISHED
     _remove_unfinished()
     try:
-        with duckdb.connect(unfinished, config={"default_block_size": 16384}) as database:
-            database.begin()
-            database.execute("CREATE TABLE meta AS SELECT ? AS format", [FORMAT])
-            for name, frame in tables.items():
-                database.from_arrow(pa.Table.from_pandas(frame, preserve_index=False)).create(name)
-            database.commit()
-            # Closing would checkpoint too, but would hide a full disk.
-            database.execute("CHECKPOINT")
+        _write_file(unfinished, tables)
         number = earlier[-1].number + 1 if earlier else 1
         unfinished.rename(unfinished.with_name(f"facts-{number:06}-{state}-{version}.duckdb"))
     finally:
@@ -108,6 +100,18 @@ def write_store(tables: Mapping[str, pd.DataFrame], state: str, version: str) ->
     for old in earlier[: 1 - KEPT_FILES]:
         with suppress(OSError):  # Open on Windows: a later write removes it.
             old.path.unlink()
+
+
+def _write_file(path: Path, tables: Mapping[str, pd.DataFrame]) -> None:
+    quoted = str(path).replace("'", "''")
+    with duckdb.connect() as database:
+        # A file that is not finished is thrown away, so a write-ahead log would only cost time.
+        database.execute(f"ATTACH '{quoted}' AS store (BLOCK_SIZE 16384, RECOVERY_MODE no_wal_writes)")
+        database.execute(f"USE store; BEGIN; CREATE TABLE meta AS SELECT {FORMAT} AS format")
+        for name, frame in tables.items():
+            database.from_arrow(pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)).create(name)
+        # Closing would checkpoint too, but would hide a full disk.
+        database.execute("COMMIT; CHECKPOINT store")
 
 
 def _remove_unfinished() -> None:

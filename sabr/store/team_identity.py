@@ -119,16 +119,16 @@ def _join_by_shared_matches(
     )
     votes = shared.value_counts().to_dict()
     matched: set[tuple[int, int]] = set()
-    notes = []
+    notes: dict[frozenset[object], tuple[int, str]] = {}
     for new, old in sorted(votes, key=lambda pair: (-votes[pair], keys[pair[0]] != keys[pair[1]], pair)):
         choices = {(new, sources[old]), (old, sources[new])}
         if not choices <= matched and teams[new] is not teams[old] and teams[new].can_be(teams[old]):
             _join(teams, new, old)
             if keys[new] != keys[old]:
                 note = f"{names[new]} is taken to be {names[old]}, as they share {votes[new, old]} series."
-                notes.append((imports[new], note))
+                notes.setdefault(frozenset([imports[new], keys[new], keys[old]]), (imports[new], note))
         matched |= choices
-    return notes
+    return list(notes.values())
 
 
 def _join_by_name(teams: list[_Team], mentions: pd.DataFrame) -> list[tuple[int, str]]:

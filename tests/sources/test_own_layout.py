@@ -25,10 +25,10 @@ RESAVED = {
     "percent signs": lambda rows: csv(rows.assign(kast=rows["kast"].astype(str) + "%")),
     "shares": lambda rows: csv(rows.assign(kast=rows["kast"] / 100)),
     "ids as floats": lambda rows: csv(rows.astype({"match_id": float, "player_id": float})),
-    "title, blank and footer rows": lambda rows: f'"Spring\nreport"\n\n{csv(rows)}\n,,,\nExported by Ann\n',
+    "title, blank and footer rows": lambda rows: f'"Spring\nreport"\n\n{csv(rows)}\n,,,\nTotal,,,,140\n',
     "repeated header": lambda rows: csv(rows[:20]) + csv(rows[20:]),
     "series totals": lambda rows: csv(
-        pd.concat([rows, rows.assign(map="All Maps", map_number="", kills=70)])
+        pd.concat([rows, rows.assign(map="All Maps", map_number="", kills=170)])
     ),
     "agent spellings": lambda rows: csv(rows.assign(agent=rows["agent"].str.lower().str.replace("/", ""))),
     "day first": lambda rows: csv(with_dates(rows, "%d/%m/%Y %H:%M")),

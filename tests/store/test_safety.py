@@ -12,7 +12,7 @@ from sabr.api import data
 from sabr.errors import SabrError
 from sabr.store import files
 from sabr.store.facts import current_snapshot, read_league
-from tests.fixtures.matches import league, load, player_maps, save, series
+from tests.fixtures.matches import assert_same_league, league, load, player_maps, save, series
 
 # Dies without any clean-up, with some of the new file's tables written.
 DIE_IN_MID_WRITE = """
@@ -133,3 +133,16 @@ def test_a_damaged_file_is_named_and_the_one_before_it_still_opens(tmp_path):
         load(tmp_path / "c.csv", series(3))
     damaged.unlink()
     assert len(league().series) == 1
+
+
+def test_the_kept_store_of_format_1_opens_whole_and_can_be_changed(home):
+    shutil.copytree(Path(__file__).parents[1] / "fixtures" / "store-format-1", home / "data")
+    stored = league(scrims=True)
+    tables = (stored.series, stored.maps, stored.player_maps, stored.team_names, stored.player_names)
+    assert [len(table) for table in tables] == [43, 107, 1060, 49, 240]
+    assert stored.player_maps["kills"].sum() == 15146
+    assert stored.simulated
+    assert data.imports()["undone"].tolist() == [False, True, False, False, False]
+    official = league()
+    data.undo(3)
+    assert_same_league(league(scrims=True), official)
