@@ -30,7 +30,7 @@ def test_template_goes_to_standard_output():
     assert run("template", "series").stdout.startswith("match_id,date,team,opponent,team_maps,opponent_maps")
 
 
-def test_a_mistake_is_one_line_and_a_failure(tmp_path):
+def test_a_mistake_is_one_line_and_a_failure():
     command = [sys.executable, "-c", "from sabr.cli import main; main()", "import", "absent.csv"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (1, "sabr: There is no file or folder absent.csv.\n")
