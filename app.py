@@ -1,0 +1,5 @@
+"""The dashboard's entry point."""
+
+from sabr.ui.navigation import show_current_page
+
+show_current_page()

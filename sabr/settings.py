@@ -15,7 +15,7 @@ PmrVersion = Literal["v1", "v1.1", "v1.2"]
 MODEL_TITLES = {"window": "3-month window", "career": "Career"}
 PRESETS: dict[str, dict[str, Any]] = {
     "window": {},
-    "career": {"team_layer": "lineup", "player_layer": "career"},
+    "career": {"team_layer": "lineup", "player_layer": "career", "own_team_control": False},
 }
 
 

@@ -31,6 +31,10 @@ def events(run: Run) -> pd.DataFrame:
     return dates.agg(first_day="min", last_day="max", series="size").reset_index()
 
 
+def agents(run: Run) -> pd.DataFrame:
+    return pd.DataFrame({"agent": sorted(set(run.league.player_maps["agent"].unique()) - {""})}, dtype="str")
+
+
 def coverage(run: Run) -> pd.DataFrame:
     """By region and season: the series, the player rows, and the share of those rows that has each stat."""
     league = run.league
@@ -50,6 +54,7 @@ TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
     for build in (
         summary,
         events,
+        agents,
         coverage,
         team_tables.series,
         team_tables.teams,

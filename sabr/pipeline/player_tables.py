@@ -110,6 +110,7 @@ def loadings(run: Run) -> pd.DataFrame:
 def _scores(run: Run, end: pd.Timestamp, fit: PlayerFit) -> dict[str, Any]:
     pool, yardstick = run.pool(end), run.yardstick(end, fit)
     points, sd = yardstick.points(fit.mean), yardstick.points_sd(fit.covariance)
+    played = run.observations.day[pool.last_row] >= run.period(end).month_start
     columns = {
         "as_of": np.full(len(points), end.to_datetime64(), dtype="datetime64[us]"),
         "last_row": pool.last_row,
@@ -118,7 +119,8 @@ def _scores(run: Run, end: pd.Timestamp, fit: PlayerFit) -> dict[str, Any]:
         "rank": standing.ranks(points[:, 0], pool.ranked),
         "provisional": ~pool.ranked,
         # Otherwise maps that drop out of the window would move a player who did not play.
-        "solid": pool.ranked & (run.observations.day[pool.last_row] >= run.period(end).month_start),
+        "solid": pool.ranked & played,
+        "played": played,
     }
     for position, axis in enumerate(AXES):
         columns |= {f"{axis}_raw": points[:, position], f"{axis}_sd": sd[:, position]}

@@ -95,9 +95,7 @@ class Run:
         if not len(self.pool(end).player):
             return empty_fit()
         period, model = self.period(end), self.player_model
-        rows = self.observations.between(
-            -np.inf if getattr(model, "READS_WHOLE_HISTORY", True) else period.start, period.stop
-        )
+        rows = self.observations.between(-np.inf if model.READS_WHOLE_HISTORY else period.start, period.stop)
         return self.memo(model.fit, rows, period, self.settings.for_players(), self.memo)
 
     def fits(self, progress: Progress | None = None) -> Iterator[tuple[pd.Timestamp, PlayerFit]]:
@@ -117,11 +115,7 @@ class Run:
     @cached_property
     def _counts_for_rank(self) -> Flags:
         missing = np.isnan(self.observations.stats)
-        return ~(
-            missing.any(axis=1)
-            if getattr(self.player_model, "RANKS_COMPLETE_MAPS_ONLY", False)
-            else missing.all(axis=1)
-        )
+        return ~(missing.any(axis=1) if self.player_model.RANKS_COMPLETE_MAPS_ONLY else missing.all(axis=1))
 
     def pool(self, end: pd.Timestamp) -> Pool:
         if end not in self._pools:

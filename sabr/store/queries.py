@@ -48,21 +48,22 @@ def series_of_event(results: Results, event: str, limit: int) -> pd.DataFrame:
 def events_between(results: Results, start: pd.Timestamp, end: pd.Timestamp, limit: int) -> list[str]:
     """The largest that overlap the dates, newest first."""
     sql = """
-        SELECT event FROM (SELECT * FROM events WHERE last_day >= ? AND first_day <= ? ORDER BY series DESC, event LIMIT ?)
-        ORDER BY last_day DESC, event
+        SELECT event FROM (
+            SELECT * FROM events WHERE last_day >= ? AND first_day <= ? ORDER BY series DESC, event LIMIT ?
+        ) ORDER BY last_day DESC, event
     """
     return results.query(["events"], sql, [start, end, limit])["event"].tolist()
 
 
 def players_who_played(
-    results: Results, column: str, values: Sequence[str], start: pd.Timestamp, end: pd.Timestamp
+    results: Results, column: str, value: str, start: pd.Timestamp, end: pd.Timestamp
 ) -> pd.Series:
-    """Ids of those with a map on one of these agents, or at one of these events, between the dates."""
+    """Ids of those with a map on this agent, or at this event, between the dates."""
     sql = f"""
         SELECT DISTINCT player_id FROM player_maps
-        WHERE date >= ? AND date < ? + INTERVAL 1 DAY AND list_contains(?, "{column}")
+        WHERE date >= ? AND date < ? + INTERVAL 1 DAY AND "{column}" = ?
     """
-    return results.query(["player_maps"], sql, [start, end, list(values)])["player_id"]
+    return results.query(["player_maps"], sql, [start, end, value])["player_id"]
 
 
 def best_at_event(results: Results, event: str) -> pd.DataFrame:

@@ -15,6 +15,8 @@ from sabr.players.observations import Observations
 from sabr.settings import Settings
 
 TITLE = "Career"
+RANKS_COMPLETE_MAPS_ONLY = False
+READS_WHOLE_HISTORY = True
 
 
 def pool_months(settings: Settings) -> int:

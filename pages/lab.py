@@ -1,0 +1,38 @@
+"""The four layers with other settings. Nothing here changes what anyone else sees."""
+
+import streamlit as st
+
+from sabr.pipeline.ratings import open_ratings
+from sabr.ui import markup
+from sabr.ui.frame import open_page, progress_bar
+from sabr.ui.panel import show
+from sabr.ui.sections import lab
+
+view = open_page()
+show(
+    markup.heading(
+        "Lab", "Rerun the four layers with other settings. Only this page changes, and only for you.", level=1
+    )
+)
+
+usual, settings = view.ratings.settings, lab.chosen_settings(view)
+trial = open_ratings(view.ratings.dataset, settings, view.ratings.as_of)
+with st.spinner("Rating with these settings"):
+    movers = lab.movers(view, trial)
+show(movers)
+
+if (settings.pmr_version, settings.signal_by_role) != (usual.pmr_version, usual.signal_by_role):
+    with progress_bar() as progress:
+        trial.fit_all(progress)
+    show(lab.match_ratings(view.ratings, trial))
+
+st.download_button(
+    "Download these settings",
+    settings.to_toml(),
+    "sabr-settings.toml",
+    help="Give the file to a command with `--settings`.",
+    icon=":material/download:",
+    on_click="ignore",
+)
+if len(view.ratings.table("leaderboard")):
+    lab.nuts_check(trial, view.window.as_of)

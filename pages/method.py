@@ -1,0 +1,25 @@
+"""How the ratings work, with the report's figures redrawn from this data."""
+
+import streamlit as st
+
+from sabr.api.evidence import study_of
+from sabr.ui import markup, url
+from sabr.ui.frame import open_page
+from sabr.ui.panel import show
+from sabr.ui.sections.method import PARTS, draw_figure
+
+view = open_page()
+show(
+    markup.heading(
+        "Method", "Four layers, each built on the one before. Every figure is drawn from this data.", level=1
+    )
+)
+
+text, figures = PARTS[url.tab(list(PARTS))]
+st.markdown(text, width=860)
+for first in range(0, len(figures), 2):
+    for figure, column in zip(figures[first : first + 2], st.columns(2, gap="large"), strict=False):
+        with column:
+            with st.spinner("Working this out from the data"):
+                rows = study_of(view.ratings, figure.study)
+            draw_figure(figure, rows)

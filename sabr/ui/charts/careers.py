@@ -1,0 +1,112 @@
+"""Players' quality over time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from sabr.ui import words
+from sabr.ui.charts.base import Trace, band, bars, dots, draw, hover, level, line, plain, upright
+from sabr.ui.colours import NEUTRAL, SERIES_COLOURS
+
+BAND_OVERHANG = pd.Timedelta(days=6)
+TEAM_STRIP, EVENT_STRIP = 108, -4
+
+
+def career_curves(
+    trajectories: pd.DataFrame, player_ids: list[str], maps: pd.DataFrame | None = None
+) -> None:
+    """Each player's curve and band. With his `maps`, the first player's teams and events are marked."""
+    traces, shapes = [], [level(50)]
+    for player_id, colour in zip(player_ids, SERIES_COLOURS, strict=False):
+        points = trajectories[trajectories["player_id"] == player_id]
+        traces += _curve(points, colour, named=len(player_ids) > 1)
+    if maps is not None:
+        stints = _stints(maps)
+        traces += [_team_strip(stints), _event_marks(maps)]
+        shapes += [upright(start) for start in stints["start"][1:]]
+    scale = {
+        "title": "Quality",
+        "range": [-8, 114] if maps is not None else [0, 102],
+        "tickvals": [0, 25, 50, 75, 100],
+    }
+    uniform = {"minsize": 11, "mode": "hide"}
+    draw(
+        traces,
+        "Quality over time, with 90% bands",
+        {"type": "date"},
+        scale,
+        380,
+        shapes=shapes,
+        uniformtext=uniform,
+    )
+
+
+def _curve(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Trace]:
+    if points.empty:
+        return
+    solid, thin = points["solid"].to_numpy(), points[points["played"] & points["provisional"]]
+    month = (points["as_of"].dt.year * 12 + points["as_of"].dt.month).to_numpy()[solid]
+    breaks = np.flatnonzero(np.diff(month) > 1) + 1
+    shown = points[solid]
+    dates, low, high = (shown[name].to_numpy() for name in ("as_of", "quality_low", "quality_high"))
+    stretches = [
+        (
+            pd.DatetimeIndex([at[0] - BAND_OVERHANG, *at, at[-1] + BAND_OVERHANG]).strftime("%Y-%m-%d"),
+            np.pad(bottom, 1, "edge").round(1),
+            np.pad(top, 1, "edge").round(1),
+        )
+        for at, bottom, top in zip(*(np.split(values, breaks) for values in (dates, low, high)), strict=True)
+        if len(at)
+    ]
+    yield band(stretches, colour, 0.1 if named else 0.18)
+    x, y = np.insert(dates, breaks, dates[breaks]), np.insert(shown["quality"].to_numpy(), breaks, np.nan)
+    texts = np.insert(np.array(_describe(shown), dtype=object), breaks, "")
+    yield line(x, y, points["player"].iloc[-1] if named else "", colour, **hover(texts))
+    yield dots(thin["as_of"], thin["quality"], "", colour, 7, "circle-open", **hover(_describe(thin)))
+
+
+def _describe(points: pd.DataFrame) -> list[str]:
+    columns = ["player", "team", "as_of", "quality", "quality_low", "quality_high", "maps"]
+    return [
+        f"{row.player}, {row.team}\n{words.day(row.as_of)}\nQuality {row.quality:.0f} "
+        f"({words.span(row.quality_low, row.quality_high)}), {words.counted(row.maps, 'map')}"
+        for row in points[columns].itertuples()
+    ]
+
+
+def _stints(maps: pd.DataFrame) -> pd.DataFrame:
+    moves = maps[maps["team_id"] != maps["team_id"].shift()]
+    last = maps["date"].iloc[-1] + pd.Timedelta(days=15)
+    return pd.DataFrame(
+        {"team": moves["team"], "start": moves["date"], "end": moves["date"].shift(-1, fill_value=last)}
+    )
+
+
+def _team_strip(stints: pd.DataFrame) -> Trace:
+    milliseconds = (stints["end"] - stints["start"]).dt.total_seconds() * 1000
+    return bars(
+        milliseconds,
+        [TEAM_STRIP] * len(stints),
+        "",
+        "rgba(138,143,163,0.22)",
+        base=stints["start"].dt.strftime("%Y-%m-%d").tolist(),
+        orientation="h",
+        width=9,
+        text=[plain(team) for team in stints["team"]],
+        textposition="inside",
+        insidetextanchor="start",
+        textangle=0,
+        **hover(f"{row.team}, from {words.day(row.start)}" for row in stints.itertuples()),
+    )
+
+
+def _event_marks(maps: pd.DataFrame) -> Trace:
+    events = maps.groupby("event", sort=False).agg(
+        date=("date", "max"), maps=("date", "size"), level=("performance", "mean")
+    )
+    texts = (
+        f"{row.Index}\n{words.counted(row.maps, 'map')}, performance {words.number(row.level)}"
+        for row in events.itertuples()
+    )
+    return dots(events["date"], [EVENT_STRIP] * len(events), "", NEUTRAL, 8, "diamond", **hover(texts))

@@ -1,0 +1,188 @@
+"""The figures of the Method and Accuracy pages. Each draws one study's table."""
+
+import pandas as pd
+
+from sabr.game import ROLES
+from sabr.matches.team_maps import QUADRANTS
+from sabr.ui import words
+from sabr.ui.charts.base import (
+    GUIDE,
+    Trace,
+    bars,
+    corners,
+    dots,
+    draw,
+    error_bars,
+    hover,
+    level,
+    line,
+    upright,
+)
+from sabr.ui.colours import ACCENT, ROLE_SYMBOLS, SERIES_COLOURS, colour_of
+
+MAX_DOTS = 600
+SHARE = {"title": "Share", "tickformat": ".0%"}
+
+
+def _by(rows: pd.DataFrame, column: str) -> list[tuple[str, pd.DataFrame, str]]:
+    groups = rows.groupby(column, sort=False)
+    return [(name, group, colour) for (name, group), colour in zip(groups, SERIES_COLOURS, strict=False)]
+
+
+def _lines(rows: pd.DataFrame, by: str, x: str, y: str) -> list[Trace]:
+    return [line(group[x], group[y], name, colour, mode="lines") for name, group, colour in _by(rows, by)]
+
+
+def beta_grid(rows: pd.DataFrame) -> None:
+    x = {"title": "Beta (1 is no shrinkage)"}
+    draw(
+        _lines(rows, "split", "beta", "brier"),
+        "Brier score by beta",
+        x,
+        {"title": "Brier score"},
+        280,
+        shapes=[upright(0.72)],
+    )
+
+
+def team_distributions(rows: pd.DataFrame) -> None:
+    ratings = rows[rows["scale"] != "Score"]
+    named = ratings.assign(name=ratings["scale"] + ", " + ratings["pool"].str.lower())
+    draw(
+        _lines(named, "name", "value", "share"),
+        "Distribution of team ratings",
+        {"title": "Rating"},
+        SHARE,
+        280,
+    )
+
+
+def team_scores(rows: pd.DataFrame) -> None:
+    scores = rows[rows["scale"] == "Score"]
+    draw(
+        [bars(scores["value"], scores["share"], "", ACCENT)],
+        "Distribution of team scores",
+        {"title": "Score"},
+        SHARE,
+        280,
+    )
+
+
+def loadings(rows: pd.DataFrame) -> None:
+    traces = [
+        bars(
+            rows["stat"].map(words.STAT_NAMES),
+            rows[axis],
+            f"{axis.capitalize()}, {rows[f'{axis}_explained'].iloc[0]:.0%} of variance",
+            colour,
+        )
+        for axis, colour in zip(("quality", "utility"), SERIES_COLOURS, strict=False)
+    ]
+    draw(traces, "Loadings of the five stats", {}, {"title": "Weight"}, 300)
+
+
+def stability(rows: pd.DataFrame) -> None:
+    traces = [
+        bars(group["stat"].map(words.STAT_NAMES), group["spearman"], name, colour)
+        for name, group, colour in _by(rows, "pairing")
+    ]
+    draw(traces, "Stability between windows", {}, {"title": "Rank correlation"}, 300)
+
+
+def vlr_agreement(rows: pd.DataFrame) -> None:
+    rows, traces = rows.iloc[:: 1 + len(rows) // MAX_DOTS], []
+    for role in ROLES:
+        group, style = rows[rows["role"] == role], (colour_of(role), 7, ROLE_SYMBOLS.get(role, "x"))
+        traces.append(
+            dots(group["vlr_rating"], group["quality"], role.capitalize(), *style, **hover(group["player"]))
+        )
+    draw(traces, "Quality against VLR rating", {"title": "Mean VLR rating"}, {"title": "Quality"}, 300)
+
+
+def pmr_calibration(rows: pd.DataFrame) -> None:
+    named = rows.assign(
+        name=[f"{row.version}: {row.clipped:.0%} clipped, spread {row.sd:.1f}" for row in rows.itertuples()]
+    )
+    draw(_lines(named, "name", "value", "share"), "PMR by version", {"title": "PMR as shown"}, SHARE, 300)
+
+
+def shrinkage(rows: pd.DataFrame) -> None:
+    common = rows[rows["rounds"].between(13, 30)].assign(axis=rows["axis"].str.capitalize())
+    y = {"title": "Share of the residual kept", "range": [0, 1], "tickformat": ".0%"}
+    draw(
+        _lines(common, "axis", "rounds", "shrinkage"), "Lambda by rounds", {"title": "Rounds played"}, y, 300
+    )
+
+
+def variance_split(rows: pd.DataFrame) -> None:
+    axes = rows.drop_duplicates("axis")
+    parts = {"Sampling noise": "sampling_variance", "The rest": "signal_variance"}
+    traces = [
+        bars(axes["axis"].str.capitalize(), axes[column], name, colour)
+        for (name, column), colour in zip(parts.items(), SERIES_COLOURS[::-4], strict=True)
+    ]
+    draw(traces, "Variance of a map's residual", {}, {"title": "Variance"}, 300, barmode="stack")
+
+
+def serial_correlation(rows: pd.DataFrame) -> None:
+    traces = [
+        dots(
+            group["gap"],
+            group["rho"],
+            name.capitalize(),
+            colour,
+            10,
+            offsetgroup=name,
+            error_y=error_bars(group["rho"], group["low"], group["high"], colour),
+        )
+        for name, group, colour in _by(rows, "axis")
+    ]
+    y = {"title": "Correlation with his next map"}
+    draw(
+        traces,
+        "Serial correlation by gap",
+        {},
+        y,
+        300,
+        shapes=[level(0)],
+        scattermode="group",
+        scattergap=0.7,
+    )
+
+
+def result_performance(rows: pd.DataFrame) -> None:
+    traces = []
+    for quadrant, colour in zip(QUADRANTS, SERIES_COLOURS, strict=True):
+        if len(group := rows[rows["quadrant"] == quadrant].round(2)):
+            name = f"{quadrant} {group['quadrant_share'].iloc[0]:.0%}"
+            traces.append(
+                dots(group["result_rating"], group["performance_rating"], name, colour, 5, opacity=0.6)
+            )
+    guides = {
+        "shapes": [level(50), upright(50)],
+        "annotations": corners("Heroic losses", "", "", "Strategic wins"),
+    }
+    draw(traces, "Result against performance", {"title": "Result"}, {"title": "Players"}, 380, **guides)
+
+
+def calibration(rows: pd.DataFrame) -> None:
+    traces = [
+        line(
+            group["forecast"],
+            group["observed"],
+            name,
+            colour,
+            **hover(
+                f"{name}\nSaid {row.forecast:.0%}, won {row.observed:.0%} of {row.series}"
+                for row in group.itertuples()
+            ),
+        )
+        for name, group, colour in _by(rows[rows["model"] != "Coin flip"], "model")
+    ]
+    top = rows["forecast"].max() + 0.03
+    diagonal = {"type": "line", "x0": 0.5, "y0": 0.5, "x1": top, "y1": top, "line": GUIDE}
+    x, y = (
+        {"title": "The favourite's forecast chance", "tickformat": ".0%"},
+        {"title": "How often it won", "tickformat": ".0%"},
+    )
+    draw(traces, "Calibration of the forecasts", x, y, shapes=[diagonal])

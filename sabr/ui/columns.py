@@ -1,0 +1,70 @@
+"""Table columns that mean the same on every page."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from sabr import display
+from sabr.arrays import Z90
+from sabr.ui import markup, words
+from sabr.ui.markup import Column
+from sabr.ui.view import View
+
+RANK = Column("#", lambda row: words.number(row.rank), "rank number")
+ROLE = Column("Role", lambda row: markup.tag(row.role), "extra")
+REGION = Column("Region", lambda row: markup.tag(row.region), "extra")
+MAPS = markup.figure_column("Maps", "maps")
+QUALITY = Column(
+    "Quality", lambda row: markup.interval(row.quality, row.quality_low, row.quality_high), "wide"
+)
+UTILITY = Column(
+    "Utility",
+    lambda row: words.number(row.utility) + " " + markup.small(words.span(row.utility_low, row.utility_high)),
+    "number extra",
+)
+PMR = Column("PMR", lambda row: markup.interval(row.pmr, *pmr_range(row)), "wide")
+KDA = Column("K / D / A", lambda row: kills_deaths_assists(row), "number extra")
+DATE = Column("Date", lambda row: words.day(row.date), "rank extra")
+
+
+def player(view: View) -> Column:
+    return Column("Player", lambda row: view.player(row) + markup.small(view.team(row)))
+
+
+def team(view: View) -> Column:
+    return Column("Team", lambda row: view.team(row) + markup.small(markup.tag(row.region)))
+
+
+def team_rating(teams: pd.DataFrame) -> Column:
+    """All bars on one scale, centred on these teams."""
+    margin = Z90 * teams["rating_sd"]
+    scale = rating_scale(teams["rating"] - margin, teams["rating"] + margin)
+
+    def cell(row: pd.Series) -> str:
+        return markup.interval(
+            row.rating, row.rating - Z90 * row.rating_sd, row.rating + Z90 * row.rating_sd, scale
+        )
+
+    return Column("Rating", cell, "wide")
+
+
+def rating_scale(lows: pd.Series, highs: pd.Series) -> Sequence[float]:
+    return lows.min() - 1, highs.max() + 1
+
+
+def map_played(view: View) -> Column:
+    """The score, the map and the opponent, linking to that map."""
+
+    def cell(row: pd.Series) -> str:
+        score = f"{words.span(row.team_rounds, row.opponent_rounds)} vs {row.opponent}"
+        return view.series(score, row) + markup.small(row.map, words.day(row.date))
+
+    return Column("Map", cell)
+
+
+def pmr_range(row: pd.Series) -> tuple[float, float]:
+    return display.clip(row.pmr_raw - Z90 * row.pmr_sd), display.clip(row.pmr_raw + Z90 * row.pmr_sd)
+
+
+def kills_deaths_assists(row: pd.Series) -> str:
+    return " / ".join(words.number(count) for count in (row.kills, row.deaths, row.assists))

@@ -1,0 +1,172 @@
+"""Small pieces of HTML. Every plain string that goes in is escaped; only Markup passes through."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup, escape
+
+from sabr.ui import words
+from sabr.ui.colours import ROLE_COLOURS, colour_of
+
+
+class Column(NamedTuple):
+    """`style` may hold: number (right-aligned), extra (hidden on phones), rank, wide, half."""
+
+    title: str
+    cell: Callable[[Any], object]
+    style: str = ""
+    help: str | None = None
+
+
+def element(name: str, *content: object, kind: str = "", **attributes: object) -> Markup:
+    listed = "".join(
+        f' {key}="{escape(value)}"' for key, value in {"class": kind, **attributes}.items() if value
+    )
+    return Markup(f"<{name}{listed}>{''.join(map(escape, content))}</{name}>")
+
+
+def join(parts: Iterable[object], separator: str = "") -> Markup:
+    return escape(separator).join(
+        str(part) if not isinstance(part, str) else part for part in parts if part != ""
+    )
+
+
+def link(text: object, href: str, kind: str = "") -> Markup:
+    return element("a", text, kind=kind, href=href)
+
+
+def small(*content: object) -> Markup:
+    return element("small", join(content, " · "))
+
+
+def heading(title: object, explanation: object = "", level: int = 2) -> Markup:
+    return element(f"h{level}", title) + (element("p", explanation, kind="muted") if explanation else "")
+
+
+def note(sentence: object, kind: str = "") -> Markup:
+    return element("p", sentence, kind=f"note {kind}")
+
+
+def tag(role_or_region: str) -> Markup:
+    text = role_or_region.capitalize() if role_or_region in (*ROLE_COLOURS, "unknown") else role_or_region
+    return dot(text, colour_of(role_or_region)) if text else Markup()
+
+
+def dot(text: object, colour: str) -> Markup:
+    return element("span", text, kind="tag", style=f"--colour:{colour}")
+
+
+def badge(text: str) -> Markup:
+    return element("span", text, kind="badge")
+
+
+def change(value: float, spec: str = "+.0f") -> Markup:
+    text = words.number(value, spec)
+    return element("span", text, kind={"+": "up", "−": "down"}.get(text[0], "muted"))
+
+
+def chips(links: Iterable[tuple[object, str]]) -> Markup:
+    return element("div", *(link(text, href) for text, href in links), kind="chips")
+
+
+def grid(*cells: str, least: str = "26rem") -> Markup:
+    return element(
+        "div", *(element("div", cell) for cell in cells if cell), kind="grid", style=f"--least:{least}"
+    )
+
+
+def tiles(*figures: tuple[str, object, object]) -> Markup:
+    """Each is a label, a figure and a line of detail."""
+    boxes = (
+        element(
+            "div",
+            small(label),
+            element("span", figure, kind="figure"),
+            small(detail),
+            kind="tile",
+            title=words.HELP.get(label),
+        )
+        for label, figure, detail in figures
+    )
+    return element("div", *boxes, kind="tiles")
+
+
+def track(
+    value: float, low: float, high: float, scale: Sequence[float] = (0, 100), start: float | None = None
+) -> Markup:
+    """A dot on a line with a band from `low` to `high`, and a hollow dot at `start`."""
+    at, left, right, origin = (
+        min(max(100 * (point - scale[0]) / (scale[1] - scale[0]), 0), 100)
+        for point in (value, low, high, start or 0)
+    )
+    hollow = "" if start is None else f'<u class="from" style="left:{origin:.1f}%"></u>'
+    band = f'<i style="left:{left:.1f}%;width:{right - left:.1f}%"></i>'
+    return Markup(f'<div class="track">{band}{hollow}<u style="left:{at:.1f}%"></u></div>')
+
+
+def interval(
+    value: float, low: float, high: float, scale: Sequence[float] = (0, 100), spec: str = ".0f"
+) -> Markup:
+    if pd.isna(value):
+        return escape(words.MISSING)
+    parts = (
+        element("b", words.number(value, spec)),
+        track(value, low, high, scale),
+        small(words.span(low, high, spec)),
+    )
+    return element("div", *parts, kind="range")
+
+
+def sparkline(values: Sequence[float]) -> Markup:
+    """On the 0-100 scale's middle stretch, so that rows compare. NaN leaves a gap."""
+    path, pen = [], "M"
+    for step, value in enumerate(values):
+        if not np.isnan(value):
+            x, y = 84 * step / max(len(values) - 1, 1), 26 - 26 * (min(max(value, 10), 100) - 10) / 90
+            path.append(f"{pen}{x:.0f} {y:.0f}h0.1")
+        pen = "M" if np.isnan(value) else "L"
+    return Markup(f'<svg class="spark" role="img" aria-label="Trend"><path d="{"".join(path)}"/></svg>')
+
+
+def table(
+    rows: pd.DataFrame, columns: Sequence[Column], empty: str = "Nothing to show.", kind: str = ""
+) -> Markup:
+    if rows.empty:
+        return note(empty)
+    head = (
+        element(
+            "th",
+            element("span", column.title),
+            kind=column.style,
+            title=words.HELP.get(column.title) if column.help is None else column.help,
+        )
+        for column in columns
+    )
+    body = "".join(
+        "<tr>"
+        + "".join(f'<td class="{column.style}">{escape(column.cell(row))}</td>' for column in columns)
+        + "</tr>"
+        for row in rows.itertuples(index=False)
+    )
+    whole = element(
+        "table", element("thead", element("tr", *head)), element("tbody", Markup(body), kind=kind)
+    )
+    return element("div", whole, kind="scroller")
+
+
+def figure_column(
+    title: str, field: str, spec: str = ".0f", style: str = "", help: str | None = None
+) -> Column:
+    return Column(title, lambda row: words.number(getattr(row, field), spec), f"number {style}", help)
+
+
+def change_column(
+    title: str, field: str, spec: str = "+.0f", style: str = "", help: str | None = None
+) -> Column:
+    return Column(title, lambda row: change(getattr(row, field), spec), f"number {style}", help)
+
+
+def text_column(title: str, field: str, style: str = "") -> Column:
+    return Column(title, lambda row: getattr(row, field) or words.MISSING, style)

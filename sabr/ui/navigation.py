@@ -1,0 +1,57 @@
+"""The pages and the menu."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from sabr.errors import SabrError
+from sabr.home import dashboard_folder
+from sabr.ui import markup
+from sabr.ui.panel import restart_numbering, show
+
+LOGO = Path(__file__).with_name("logo.svg")
+MENU = {
+    "": {"home": "Home", "match": "Matches"},
+    "Players": {
+        "players": "Player leaderboard",
+        "player": "Player profile",
+        "compare": "Compare and replace",
+        "quadrants": "Quadrants",
+        "seasons": "Seasons",
+    },
+    "Teams": {"teams": "Team leaderboard", "team": "Team profile", "matchup": "Head to head"},
+    "More": {"data": "Data", "accuracy": "Accuracy", "method": "Method", "lab": "Lab"},
+}
+
+
+def page_file(name: str) -> Path:
+    return dashboard_folder() / "pages" / f"{name}.py"
+
+
+def show_current_page() -> None:
+    page = _mount_menu()
+    st.set_page_config(page_icon=":material/target:", layout="wide")
+    st.logo(LOGO.read_text(encoding="utf-8"))
+    restart_numbering()
+    try:
+        page.run()
+    except SabrError as error:
+        show(markup.note(str(error), "problem"))
+
+
+def ensure_menu() -> None:
+    """After a start, Streamlit runs a deep-linked page without `app.py`. Mounting the menu ends that."""
+    if "menu_mounted" not in st.session_state:
+        _mount_menu()
+        st.rerun()
+
+
+def _mount_menu() -> st.Page:
+    st.session_state["menu_mounted"] = True
+    sections = {
+        section: [
+            st.Page(page_file(name), title=title, default=name == "home") for name, title in pages.items()
+        ]
+        for section, pages in MENU.items()
+    }
+    return st.navigation(sections, position="top")

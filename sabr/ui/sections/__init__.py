@@ -1,0 +1,1 @@
+"""The larger blocks that pages are made of."""

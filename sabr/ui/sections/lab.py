@@ -1,0 +1,197 @@
+"""The Lab's controls, its comparison with the defaults, and its check against NUTS."""
+
+from datetime import date
+from typing import get_args
+
+import pandas as pd
+import streamlit as st
+from markupsafe import Markup
+
+from sabr.api.nuts_job import NutsJob
+from sabr.game import STATS
+from sabr.pipeline.models import load_model, model_names
+from sabr.pipeline.ratings import Ratings
+from sabr.settings import PmrVersion, Sampler, Settings
+from sabr.ui import columns, markup, url, words
+from sabr.ui.frame import read_only
+from sabr.ui.markup import Column
+from sabr.ui.panel import show
+from sabr.ui.view import View
+
+SHOWN = 10
+SAMPLERS = {"Quick": Sampler(chains=2, tune=500, draws=1000, target_accept=0.9), "As published": Sampler()}
+
+
+def chosen_settings(view: View) -> Settings:
+    usual, windows = view.ratings.settings, view.ratings.table("windows")
+    anchors = ["Latest", *(end.date() for end in windows["as_of"][windows["is_full"]][::-1])]
+    windowed = usual.player_layer == "window"
+    teams, players, rankings, matches = st.columns(4, border=True)
+    with teams:
+        layer = url.choice(
+            st.selectbox,
+            "Team layer",
+            model_names("teams"),
+            "team_layer",
+            usual.team_layer,
+            format_func=lambda name: load_model("teams", name).TITLE,
+        )
+        fitted = url.flag("Fit beta on earlier years", "fit_beta", disabled=layer == "lineup")
+        beta = url.number(
+            st.slider,
+            "Beta: how much of a gap to the region stays",
+            "beta",
+            usual.beta,
+            0.0,
+            1.0,
+            step=0.02,
+            disabled=fitted or layer == "lineup",
+        )
+    with players:
+        months = url.number(
+            st.slider, "Window length in months", "months", usual.window_months, 1, 12, disabled=not windowed
+        )
+        control = url.flag("Adjust for own team", "own_team", usual.own_team_control)
+    with rankings:
+        least = url.number(st.number_input, "Minimum maps for a rank", "min_maps", usual.min_maps, 1, 200)
+        anchor = url.choice(st.selectbox, "Anchor window", anchors, "anchor", "Latest", format_func=str)
+        on_anchor = url.flag(
+            "Keep the anchor's scale",
+            "anchor_scale",
+            True,
+            help="Off is version 3: each window is scaled on itself.",
+        )
+    with matches:
+        version = url.choice(
+            st.segmented_control,
+            "Per-match rating",
+            get_args(PmrVersion),
+            "pmr",
+            usual.pmr_version,
+            required=True,
+        )
+        by_role = url.flag("Signal variance by role", "by_role")
+    changes = {
+        "team_layer": layer,
+        "beta": "fitted" if fitted else round(beta, 2),
+        "window_months": months,
+        "own_team_control": control,
+        "min_maps": least,
+        "anchor": anchor if isinstance(anchor, date) else None,
+        "ranking_version": "v3.2" if on_anchor else "v3",
+        "pmr_version": version,
+        "signal_by_role": by_role,
+    }
+    return Settings(**usual.model_dump() | changes)
+
+
+def movers(view: View, trial: Ratings) -> Markup:
+    players = _beside(trial, view.ratings, "leaderboard", "player_id", "quality_raw")
+    teams = _beside(trial, view.ratings, "teams", "team_id", "rating")
+    moved = players[players["change"].abs() >= 0.05]
+    moved = moved.loc[moved["change"].abs().nlargest(SHOWN).index]
+    moves = [markup.change_column("Change", "change", "+.1f"), markup.change_column("Places", "places")]
+    layout = [columns.RANK, columns.player(view), markup.figure_column("Quality", "quality"), *moves]
+    team_layout = [
+        columns.RANK,
+        columns.team(view),
+        markup.figure_column("Rating", "rating", help=""),
+        *moves,
+    ]
+    return markup.grid(
+        markup.heading("Leaderboard", "With your settings.")
+        + markup.table(players.head(SHOWN), layout, "Nobody is ranked with these settings."),
+        markup.heading("Who moved most", "Against the defaults.")
+        + markup.table(moved, layout, "Nobody's Quality moved. Change a setting above."),
+        markup.heading("Teams", "With your settings.") + markup.table(teams.head(SHOWN), team_layout),
+        least="22rem",
+    )
+
+
+def match_ratings(usual: Ratings, trial: Ratings) -> Markup:
+    def summarise(ratings: Ratings) -> dict[str, float]:
+        maps = ratings.run.rated_maps.dropna(subset="pmr")
+        clipped = (maps["pmr"] != maps["pmr_raw"]).mean()
+        return {
+            "spread": (maps["pmr_raw"] - maps["overall"]).std(),
+            "clipped": clipped,
+            "sd": maps["pmr_sd"].mean(),
+        }
+
+    rows = pd.DataFrame(
+        [
+            {"name": name, **summarise(ratings)}
+            for name, ratings in {"Defaults": usual, "Yours": trial}.items()
+        ]
+    )
+    layout = [
+        markup.text_column("Settings", "name"),
+        markup.figure_column("Spread about the baseline", "spread", ".1f"),
+        markup.figure_column("Off the scale", "clipped", ".1%"),
+        markup.figure_column("Typical error", "sd", ".1f"),
+    ]
+    return markup.heading("Per-match ratings") + markup.table(rows, layout)
+
+
+def nuts_check(trial: Ratings, end: pd.Timestamp) -> None:
+    about = f"Samples the window model ending {words.day(end)} with PyMC, and compares the fast engine with it. It takes minutes."
+    show(markup.heading("Check with NUTS", about))
+    if read_only():
+        show(markup.note("This dashboard is read-only, so it does not start NUTS."))
+        return
+    job: NutsJob | None = st.session_state.get("nuts_job")
+    if job and job.running:
+        _watch(job)
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        stats = st.pills(
+            "Stats", STATS, selection_mode="multi", default=STATS, format_func=words.STAT_NAMES.get
+        )
+        sampler = st.segmented_control("Sampler", list(SAMPLERS), default="Quick", required=True)
+        if st.button("Check with NUTS", disabled=not stats):
+            st.session_state["nuts_job"] = NutsJob(
+                trial.settings.model_copy(update={"sampler": SAMPLERS[sampler]}), end, stats
+            )
+            st.rerun()
+    if job:
+        layout = [
+            Column(
+                "Stat",
+                lambda row: words.STAT_NAMES[row.stat] + markup.small(f"window to {words.day(row.as_of)}"),
+            ),
+            markup.figure_column(
+                "R-hat", "r_hat", ".3f", help="ArviZ's worst. Under 1.05 means that the chains agree."
+            ),
+            markup.figure_column("Effective draws", "ess", help="ArviZ's smallest effective sample size."),
+            markup.figure_column(
+                "Gap in means",
+                "mean_gap",
+                ".3f",
+                help="Root mean square, in posterior standard deviations. It includes the sampler's own noise.",
+            ),
+            markup.figure_column(
+                "Gap in spread", "sd_gap", ".1%", help="The median relative gap of the standard deviations."
+            ),
+        ]
+        show(markup.table(job.result(), layout))
+
+
+@st.fragment(run_every=1)
+def _watch(job: NutsJob) -> None:
+    st.progress(*job.progress())
+    if st.button("Cancel"):
+        st.session_state.pop("nuts_job").cancel()
+    if not job.running:
+        st.rerun()
+
+
+def _beside(trial: Ratings, usual: Ratings, table: str, key: str, value: str) -> pd.DataFrame:
+    """The trial's ranked rows, with how far each moved."""
+    rows = trial.table(table).dropna(subset="rank")
+    before = (
+        usual.table(table)
+        .set_index(key)[[value, "rank"]]
+        .reindex(rows[key])
+        .to_numpy(float, na_value=float("nan"))
+    )
+    return rows.assign(change=rows[value] - before[:, 0], places=before[:, 1] - rows["rank"].astype(float))

@@ -1,0 +1,63 @@
+"""What one run of a page looks at: one state of the data, one model and one date."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+import pandas as pd
+import streamlit as st
+from markupsafe import Markup
+
+from sabr.pipeline.ratings import Ratings, open_ratings
+from sabr.settings import choose_settings
+from sabr.ui import markup
+
+
+@dataclass(frozen=True)
+class View:
+    ratings: Ratings
+    model: str
+    day: pd.Timestamp
+
+    @cached_property
+    def career(self) -> Ratings:
+        """The source of odds, whichever model is on show."""
+        return open_ratings(self.ratings.dataset, choose_settings("career"), self.ratings.as_of)
+
+    @cached_property
+    def window(self) -> Any:
+        """The leaderboard's row of the table `windows`."""
+        return next(self.ratings.table("windows").query("is_current").itertuples())
+
+    @cached_property
+    def _shared(self) -> dict[str, str]:
+        return {"model": self.model, "as_of": f"{self.day:%Y-%m-%d}"}
+
+    def parameters(self, **chosen: Any) -> dict[str, Any]:
+        return {name: value for name, value in (chosen | self._shared | chosen).items() if value}
+
+    def href(self, page: str, /, **chosen: Any) -> str:
+        """A link that keeps the model and the date, unless they are given."""
+        return f"{'./' if page == 'home' else page}?{urlencode(self.parameters(**chosen), doseq=True)}"
+
+    def changed(self, **chosen: Any) -> str:
+        """A link to this page as it is, but for the given parameters."""
+        kept = {name: st.query_params.get_all(name) for name in st.query_params}
+        return f"?{urlencode(self.parameters(**kept | chosen), doseq=True)}"
+
+    def player(self, row: Any) -> Markup:
+        return markup.link(row.player, self.href("player", player=row.player_id), "name")
+
+    def team(self, row: Any) -> Markup:
+        return markup.link(row.team, self.href("team", team=row.team_id), "name")
+
+    def opponent(self, row: Any) -> Markup:
+        return markup.link(row.opponent, self.href("team", team=row.opponent_id), "name")
+
+    def event(self, name: str) -> Markup:
+        return markup.link(name, self.href("match", event=name), "name") if name else Markup()
+
+    def series(self, text: object, row: Any) -> Markup:
+        """A link to the row's series, and to its map if it has one."""
+        return markup.link(text, self.href("match", match=row.match_id, map=getattr(row, "map_number", None)))
