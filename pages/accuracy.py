@@ -15,7 +15,8 @@ from sabr.ui.panel import show
 view = open_page()
 with progress_bar() as progress:
     result = backtest(until=view.ratings.as_of, progress=progress, dataset=view.ratings.dataset)
-about = f"Every forecast here used only what was known at the time. Scored from {words.day(pd.Timestamp(result.since))}."
+since = words.day(pd.Timestamp(result.since))
+about = f"Every forecast here used only what was known at the time. Scored from {since}."
 show(markup.heading("Accuracy", about, level=1))
 
 MODEL = markup.text_column("Model", "model")

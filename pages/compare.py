@@ -28,7 +28,13 @@ removal = (
 )
 show(markup.heading("Compare and replace", "Up to five players.", level=1), markup.chips(removal))
 if len(chosen) < comparison.MAX_PLAYERS:
-    search.pick_player(view, "Add a player", lambda row: view.changed(player=[*chosen, row.player_id]))
+    search.pick_player(
+        view,
+        "Add a player",
+        lambda row: view.changed(
+            player=[*chosen, row.player_id], role=url.one("role") if chosen else row.role
+        ),
+    )
 if not chosen:
     stop("Add one player to see who could replace him, and a second to see who is better.")
 if absent := [people[player_id] for player_id in chosen[len(rated) :]]:

@@ -1,5 +1,8 @@
 """Two teams: the odds, the line-ups, what a swap would change, and past meetings."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from sabr.api import matchups
@@ -24,12 +27,17 @@ if not (first and second):
     stop("This needs two different teams.")
 sides = {"team": first, "opponent": second}
 
+
+def replacing(side: str, team: Any) -> str:
+    return view.changed(**sides | {side: team.team_id})
+
+
 about = "Odds with the latest line-ups. They always come from the career model."
 show(markup.heading(f"{names[first]} vs {names[second]}", about, level=1))
 odds = matchups.odds_between(view.career, first, second, {})
 show(odds_tiles(names[first], names[second], odds))
 
-starters = {}
+starters: dict[str, str] = {}
 for (side, team_id), colour, column in zip(
     sides.items(), SERIES_COLOURS, st.columns(2, gap="large"), strict=False
 ):
@@ -37,7 +45,7 @@ for (side, team_id), colour, column in zip(
     starters |= dict(zip(players["player_id"], players["player"], strict=True))
     with column:
         prompt = "Change the first team" if side == "team" else "Change the second team"
-        search.pick_team(view, prompt, lambda row, side=side: view.changed(**sides | {side: row.team_id}))
+        search.pick_team(view, prompt, partial(replacing, side))
         title = markup.dot(markup.link(names[team_id], view.href("team", team=team_id), "name"), colour)
         show(
             markup.heading(title, f"Career rating {odds[f'{side}_rating'].iloc[0]:.0f}"),

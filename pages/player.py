@@ -22,7 +22,7 @@ about = [
     markup.tag(now.region),
     f"Last played {words.day(person.last_played)}",
 ]
-compare = view.href("compare", player=player_id, model="career")
+compare = view.href("compare", player=player_id, role=now.role, model="career")
 show(
     markup.heading(
         person.player, markup.join([*about, markup.link("Compare or replace him", compare)], " · "), level=1

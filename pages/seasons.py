@@ -21,9 +21,7 @@ show(markup.heading("Seasons", about, level=1))
 
 everyone = view.ratings.table("seasons")
 if everyone.empty:
-    stop(
-        "A season board needs maps with all five player stats, and this data has none. Add some on the Data page."
-    )
+    stop("A season board needs maps with all five player stats, and this data has none.")
 years = sorted(everyone["season"].unique().tolist())
 with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
     season = url.choice(st.pills, "Season", years, "season", years[-1], required=True)

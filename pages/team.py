@@ -1,5 +1,6 @@
 """One team, and why it is ranked where it is."""
 
+import pandas as pd
 import streamlit as st
 
 from sabr.ui import filters, markup, search, url, words
@@ -8,7 +9,7 @@ from sabr.ui.frame import open_page
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import team as blocks
 
-LEDGER_PAGE = 10
+LEDGER_PAGE = 12
 
 view = open_page()
 teams = view.ratings.table("teams")
@@ -36,6 +37,7 @@ with right:
     show(blocks.roster(view, team_id))
 
 maps = view.ratings.rows("team_maps", team_id=team_id)
+maps = maps[maps["date"] > team.last_played - pd.DateOffset(years=1)]
 rows, pager = url.page_of(len(history), LEDGER_PAGE)
 left, right = st.columns([3, 2], gap="large")
 with left:
@@ -44,7 +46,7 @@ with left:
         pager()
         filters.download(view, "ledger", lambda: history)
 with right:
-    show(blocks.ledger_totals(team, history), blocks.map_strengths(view, maps))
+    show(blocks.ledger_totals(team, history), blocks.map_strengths(maps))
 
 wins = blocks.notable_maps(
     view,

@@ -1,6 +1,7 @@
 """Remembering the layers' results by the content of their inputs, in memory and in diskcache.
 
-Values are npz bytes, with tables as Parquet inside them, and never pickles. The cache is disposable: whatever is wrong with it is a miss.
+Values are npz bytes, with tables as Parquet inside them, and never pickles.
+The cache is disposable: whatever is wrong with it is a miss.
 """
 
 import dataclasses

@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import sabr
+from sabr.sources.simulated import simulate
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
@@ -21,3 +24,30 @@ def real_data():
     if not (folder / "vct-player-maps.csv").is_file():
         pytest.skip("no real data: set SABR_REAL_DATA to its folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def small_league():
+    """Sixteen teams over two seasons."""
+    return simulate(seed=5, scale=0.3, seasons=2)
+
+
+@pytest.fixture
+def small_store(small_league, tmp_path):
+    small_league.rows.to_parquet(tmp_path / "league.parquet")
+    sabr.import_files(tmp_path / "league.parquet")
+
+
+@pytest.fixture(scope="session")
+def panel_home(real_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("panel")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SABR_HOME", str(folder))
+        sabr.import_files([real_data / "vct-player-maps.csv", real_data / "vct-map-results.csv"])
+    return folder
+
+
+@pytest.fixture
+def panel(panel_home, monkeypatch):
+    """The real panel as the store. Tests share it, and must not change it."""
+    monkeypatch.setenv("SABR_HOME", str(panel_home))

@@ -17,7 +17,7 @@ from sabr.teams.strength.outlook import Outlook, matchup, outlook, region_streng
 def odds(
     team: str, opponent: str, as_of: Day | None = None, swaps: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
-    """`team`'s chances with the latest line-ups. `swaps` maps a starter to his stand-in. Names or ids work."""
+    """`team`'s chances with the latest line-ups. `swaps` maps starters to stand-ins, by name or id."""
     ratings = load_ratings("career", as_of)
     league = ratings.run.league
     teams, players = (

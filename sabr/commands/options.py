@@ -50,7 +50,8 @@ def write_table(table: "pd.DataFrame", output: Path | None) -> None:
     elif suffix == ".json":
         table.to_json(output, orient="records", date_format="iso", double_precision=15)
     else:
-        defuse(table).to_csv(output or sys.stdout.buffer, index=False, lineterminator="\n")
+        safe = defuse(table, keep_signed_words=True)
+        safe.to_csv(output or sys.stdout.buffer, index=False, lineterminator="\n")
     if output:
         say(f"Wrote {len(table):,} rows to {output}.")
 

@@ -23,7 +23,7 @@ def window_of(run: Run, end: pd.Timestamp) -> Window:
 
 
 def agreement(fast: StatPosterior, sampled: StatPosterior) -> dict[str, float]:
-    """`mean_gap` is the rms gap of the players' means in posterior sds; `sd_gap` the sds' median relative gap."""
+    """The rms gap of the players' means in posterior sds, and the median relative gap of the sds."""
     return {
         "r_hat": sampled.r_hat,
         "ess": sampled.ess,

@@ -81,7 +81,7 @@ def score_ratings(ledgers: list[pd.DataFrame]) -> pd.DataFrame:
                 pairs = [date[[model, target]].dropna() for date in dates]
                 if not (size := sum(map(len, pairs))):
                     continue
-                r2 = sum(
+                r2 = np.zeros(len(weights)) + sum(
                     len(pair)
                     / size
                     * _signed_r2(pair.to_numpy(), weights[:, players.get_indexer(pair.index)])

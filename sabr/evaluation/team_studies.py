@@ -29,7 +29,7 @@ def beta_grid(run: Run) -> pd.DataFrame:
 
 
 def cadence(run: Run) -> pd.DataFrame:
-    """Each team layer on the last 30% of series: without shrinkage, and at the beta that fits the first 70%."""
+    """Each team layer on the last 30% of series: unshrunk, and at the beta that fits the first 70%."""
     training, test = _time_split(run).values()
     rows = []
     for layer in model_names("teams") if training.any() and test.any() else []:
@@ -46,7 +46,7 @@ def cadence(run: Run) -> pd.DataFrame:
 def team_distributions(run: Run) -> pd.DataFrame:
     """Histograms of raw and adjusted ratings, and of the active teams' 0-100 scores."""
     teams = team_tables.teams(run)
-    edges = np.linspace(teams["rating_raw"].min() - 1, teams["rating_raw"].max() + 1, 21)
+    edges = np.linspace(teams["rating_raw"].min() - 1, teams["rating_raw"].max() + 1, 13)
     parts = [
         histogram(pool[column].to_numpy(), edges).assign(pool=name, scale=scale)
         for name, pool in {"All teams": teams, "Active teams": teams[teams["active"]]}.items()

@@ -65,6 +65,7 @@ TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
         player_tables.trajectories,
         player_tables.people,
         player_tables.windows,
+        player_tables.leaders,
         player_tables.loadings,
         player_tables.diagnostics,
         match_tables.player_maps,

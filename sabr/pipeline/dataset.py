@@ -7,7 +7,7 @@ from functools import lru_cache
 from sabr.errors import SabrError
 from sabr.league import League
 from sabr.sources.simulated import simulate
-from sabr.store.facts import Snapshot, current_snapshot, read_league
+from sabr.store.facts import Snapshot, current_snapshot, read_league, share_of_scrims
 
 DEMO_SEED = 0
 _reading = threading.Lock()
@@ -28,6 +28,10 @@ class Dataset:
     @property
     def version(self) -> str:
         return self.snapshot.version if self.snapshot else "demo"
+
+    @property
+    def share_of_scrims(self) -> float:
+        return share_of_scrims(self.snapshot) if self.snapshot else 0
 
     def league(self, scrims: bool = False) -> League:
         with _reading:

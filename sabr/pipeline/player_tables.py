@@ -7,7 +7,7 @@ import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.game import ROLES, STATS
-from sabr.pipeline.labels import columns_at, player_labels, team_labels
+from sabr.pipeline.labels import player_labels, team_labels
 from sabr.pipeline.run import Run
 from sabr.players.fit import CONTEXTS, PlayerFit
 from sabr.rankings import standing
@@ -15,6 +15,7 @@ from sabr.rankings.anchor import AXES
 from sabr.rankings.drift import chain_drift
 from sabr.rankings.pool import pool_of
 
+MIN_RANKED_TO_LEAD = 20
 PROJECTION_POINTS = ("low", "mid", "high")
 
 
@@ -40,6 +41,7 @@ def players_at(run: Run, end: pd.Timestamp) -> pd.DataFrame:
         "role_percentile": percentile,
         "role_utility": role_utility,
         "maps_played": pool.maps_played,
+        "last_played": _dates(run, pool.last_row),
         "vlr_rating": _mean_vlr_rating(run, end),
         "quality_unadjusted": yardstick.points(fit.raw)[:, 0],
     }
@@ -70,9 +72,9 @@ def people(run: Run) -> pd.DataFrame:
     """Everyone who ever played, as last seen."""
     rows = run.observations
     pool = pool_of(rows.player, rows.role, np.ones(len(rows), dtype=bool), slice(0, len(rows)), min_maps=1)
-    last_played = columns_at(run.league.series, rows.series[pool.last_row], "date")["date"]
     return pd.DataFrame(
-        _identity(run, pool.last_row, pool.role) | {"maps": pool.maps, "last_played": last_played}
+        _identity(run, pool.last_row, pool.role)
+        | {"maps": pool.maps, "last_played": _dates(run, pool.last_row)}
     )
 
 
@@ -87,6 +89,21 @@ def windows(run: Run) -> pd.DataFrame:
             "is_anchor": run.ends == run.anchor_end,
         }
     )
+
+
+def leaders(run: Run) -> pd.DataFrame:
+    """The best ranked player of each window, by the anchor that was in force at its end."""
+    ends, rows, anchor = [], [], None
+    for (end, fit), full in zip(run.fits(), run.full, strict=True):
+        pool = run.pool(end)
+        if anchor is None or (full and end.is_month_end):
+            anchor = run.anchor_at(end) if full else None
+        if anchor and pool.ranked.sum() >= MIN_RANKED_TO_LEAD:
+            ends.append(end)
+            rows.append(pool.last_row[pool.ranked][anchor.points(fit.mean[pool.ranked])[:, 0].argmax()])
+    last_row = np.array(rows, dtype=np.int64)
+    identity = _identity(run, last_row, run.observations.role[last_row])
+    return pd.DataFrame({"as_of": pd.DatetimeIndex(ends), **identity})
 
 
 def diagnostics(run: Run) -> pd.DataFrame:
@@ -147,6 +164,10 @@ def _identity(run: Run, last_row: Ints, role: Ints) -> dict[str, Any]:
     }
 
 
+def _dates(run: Run, rows: Ints) -> Any:
+    return run.league.series["date"].array.take(run.observations.series[rows])
+
+
 def _mean_vlr_rating(run: Run, end: pd.Timestamp) -> np.ndarray:
     period = run.period(end)
     rows = run.rows_between(period.start, period.stop)
@@ -162,7 +183,7 @@ def _drift(run: Run, effects: list[np.ndarray]) -> dict[str, np.ndarray]:
         [run.pool(end) for end in run.ends[linked]], [effects[i] for i in linked], anchor
     )
     points, sd = (drift @ run.anchor.weights.T)[nearest], run.anchor.points_sd(error)[nearest]
-    columns = {}
+    columns: dict[str, np.ndarray] = {}
     for position, axis in enumerate(AXES):
         columns |= {f"{axis}_drift": points[:, position], f"{axis}_drift_sd": sd[:, position]}
     return columns

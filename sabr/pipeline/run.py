@@ -115,7 +115,7 @@ class Run:
     @cached_property
     def _counts_for_rank(self) -> Flags:
         missing = np.isnan(self.observations.stats)
-        return ~(missing.any(axis=1) if self.player_model.RANKS_COMPLETE_MAPS_ONLY else missing.all(axis=1))
+        return missing.sum(axis=1) < (1 if self.player_model.RANKS_COMPLETE_MAPS_ONLY else missing.shape[1])
 
     def pool(self, end: pd.Timestamp) -> Pool:
         if end not in self._pools:
@@ -150,7 +150,10 @@ class Run:
 
     @cached_property
     def anchor(self) -> Anchor:
-        effects, ranked = self.fit(self.anchor_end).mean, self.pool(self.anchor_end).ranked
+        return self.anchor_at(self.anchor_end)
+
+    def anchor_at(self, end: pd.Timestamp) -> Anchor:
+        effects, ranked = self.fit(end).mean, self.pool(end).ranked
         return self.memo(fit_anchor, effects[ranked] if ranked.sum() >= MIN_POOL else effects)
 
     def yardstick(self, end: pd.Timestamp, fit: PlayerFit) -> Anchor:

@@ -53,7 +53,7 @@ def teams(run: Run) -> pd.DataFrame:
 
 
 def team_history(run: Run) -> pd.DataFrame:
-    """One row a team and series. From 1500, `result`, `transfer`, `decay` and `others` sum to the raw rating."""
+    """One row a team and series. The last four columns lead from 1500 to the raw rating."""
     stream, ratings, league = run.stream, run.team_ratings, run.league
     previous = previous_appearance(stream.team)
     carried = np.where(previous < 0, START_RATING, ratings.raw_after.ravel()[previous])

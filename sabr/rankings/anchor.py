@@ -42,7 +42,7 @@ class Anchor:
         return np.sqrt(covariance.reshape(-1, outer.shape[1]) @ outer.T)
 
     def rescaled_on(self, pool: Floats) -> "Anchor":
-        """The same loadings, with `pool` as the average and the spread. Version 3 does this in each window."""
+        """The same loadings, with `pool` as the average and the spread."""
         if len(pool) < MIN_POOL:
             return self
         centre, scale = pool.mean(axis=0), _spreads(pool)

@@ -1,6 +1,7 @@
 """Reading the imported data."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,11 @@ def read_league(snapshot: Snapshot, scrims: bool = False) -> League:
         player_names=names("player", rows["player_id"]),
         simulated=snapshot.simulated,
     )
+
+
+@lru_cache(maxsize=4)
+def share_of_scrims(snapshot: Snapshot) -> float:
+    return float(read_store(snapshot.path, ("series",))["series"]["scrim"].mean())
 
 
 def _renumbered(children: pd.DataFrame, parent: str, kept: np.ndarray) -> pd.DataFrame:

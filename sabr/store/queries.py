@@ -100,14 +100,6 @@ def risers(results: Results, earlier: pd.Timestamp, later: pd.Timestamp, limit: 
     return results.query(["trajectories"], sql, [earlier, later, limit])
 
 
-def monthly_leaders(results: Results) -> pd.DataFrame:
-    sql = """
-        SELECT trajectories.* FROM trajectories JOIN windows USING (as_of)
-        WHERE rank = 1 AND is_full ORDER BY as_of DESC
-    """
-    return results.query(["trajectories", "windows"], sql)
-
-
 def latest_lineup(results: Results, team_id: str) -> pd.DataFrame:
     """The team's rows on the last map for which it has any."""
     sql = """
@@ -128,7 +120,8 @@ def _find(
     ]
     closeness = f"{_folded(name)} = {_folded('?')} DESC, starts_with({_folded(name)}, {_folded('?')}) DESC, "
     ranked_by_name = bool(words) and table != "series"
-    sql = f"SELECT * FROM {table} WHERE {' AND '.join(tests)} ORDER BY {closeness * ranked_by_name}{order}, rowid LIMIT ?"
+    order = closeness * ranked_by_name + order
+    sql = f"SELECT * FROM {table} WHERE {' AND '.join(tests)} ORDER BY {order}, rowid LIMIT ?"
     return results.query([table], sql, [*words, *[text.strip()] * 2 * ranked_by_name, limit])
 
 

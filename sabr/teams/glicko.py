@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from sabr.arrays import Floats
 from sabr.teams.ratings import RATING_SCALE, START_RATING
 
 Q = math.log(10) / RATING_SCALE
 START_DEVIATION = 350.0
+
+Number = TypeVar("Number", float, Floats)
 
 
 class Standing(NamedTuple):
@@ -20,13 +23,12 @@ class Standing(NamedTuple):
 Games = Sequence[tuple[Standing, float]]
 
 
-def attenuation(variance: float) -> float:
-    """g: how much a rating gap is discounted for its uncertainty. Works on arrays too."""
+def attenuation(variance: Number) -> Number:
+    """g: how much a rating gap is discounted for its uncertainty."""
     return (1 + 3 * Q**2 * variance / math.pi**2) ** -0.5
 
 
-def expected_score(gap: float) -> float:
-    """Works on arrays too."""
+def expected_score(gap: Number) -> Number:
     return 1 / (1 + 10 ** (-gap / RATING_SCALE))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -26,7 +27,7 @@ def open_page(opens_on: str | None = None) -> View:
     dataset, top = current_dataset(), st.container(gap="xsmall")
     model = url.one("model").lower()
     model = model if model in MODEL_TITLES else opens_on or st.session_state.get("model", "window")
-    ratings = open_ratings(dataset, choose_settings(model))
+    ratings = open_ratings(dataset, choose_settings(model, scrims=_rates_scrims(dataset)))
     with progress_bar() as progress:
         # Where the results cannot be stored, each table is computed in memory when it is read.
         with suppress(SabrError):
@@ -80,6 +81,14 @@ def update_button(label: str) -> None:
     st.rerun()
 
 
+def _rates_scrims(dataset: Dataset) -> bool:
+    """On request, or when there is nothing else. Scrims are private, so never on a read-only dashboard."""
+    if not dataset.share_of_scrims or read_only():
+        return False
+    asked = url.one("scrims").lower() or st.session_state.get("scrims", "false")
+    return asked == "true" or dataset.share_of_scrims == 1
+
+
 def _chosen_day(dataset: Dataset, first: pd.Timestamp, last: pd.Timestamp) -> pd.Timestamp:
     """The URL's date, else the visit's. A visitor who was on the latest day stays on the latest day."""
     shown, following, version = st.session_state.get("day", (None, True, dataset.version))
@@ -92,6 +101,7 @@ def _chosen_day(dataset: Dataset, first: pd.Timestamp, last: pd.Timestamp) -> pd
 def _remember(view: View, opens_on: str | None, following: bool) -> None:
     """The menu's links carry no parameters, so the visit keeps them and puts them back."""
     st.session_state["day"] = (view.day.date(), following, view.ratings.dataset.version)
+    st.session_state["scrims"] = str(view.ratings.settings.scrims).lower()
     if not opens_on:
         st.session_state["model"] = view.model
     if any(url.one(name) != value for name, value in view.parameters().items()):
@@ -102,11 +112,18 @@ def _controls(view: View, first: pd.Timestamp, last: pd.Timestamp) -> None:
     finder, switches = st.columns([1, 1])
     with finder:
         search.everything(view)
-    with switches, st.container(horizontal=True, horizontal_alignment="right"):
-        hidden = {"label_visibility": "collapsed"}
+    with switches, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+        if 0 < view.ratings.dataset.share_of_scrims < 1 and not read_only():
+            st.toggle("Scrims", **url.synced("scrims", view.ratings.settings.scrims))
         model, day = url.synced("model", view.model), url.synced("as_of", view.day.date())
         st.segmented_control(
-            "Model", list(MODEL_TITLES), required=True, format_func=MODEL_TITLES.get, **hidden, **model
+            "Model",
+            list(MODEL_TITLES),
+            required=True,
+            format_func=MODEL_TITLES.__getitem__,
+            **hidden,
+            **model,
         )
         st.date_input(
             "As of", min_value=first, max_value=last, format="YYYY-MM-DD", width=125, **hidden, **day
@@ -116,9 +133,10 @@ def _controls(view: View, first: pd.Timestamp, last: pd.Timestamp) -> None:
         if view.day < last
         else ""
     )
+    scrims = "Scrims are rated too" if view.ratings.settings.scrims else ""
     about = markup.element("b", f"{MODEL_TITLES[view.model]}: ") + words.MODEL_QUESTIONS[view.model]
     outcome = markup.note(*st.session_state.pop("outcome")) if "outcome" in st.session_state else ""
-    show(markup.small(about, f"Data to {words.day(view.day)}", newer), outcome)
+    show(markup.small(about, f"Data to {words.day(view.day)}", newer, scrims), outcome)
 
 
 def _simulated_banner(dataset: Dataset) -> None:

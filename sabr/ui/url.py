@@ -50,11 +50,6 @@ def choice(
     return widget(label, options, **synced(key, value, default), **more)
 
 
-def choices(label: str, options: Sequence[str], key: str, **more: Any) -> list[str]:
-    chosen = [value for value in several(key, more.get("max_selections", len(options))) if value in options]
-    return st.multiselect(label, options, **synced(key, chosen), **more)
-
-
 def number(widget: Callable, label: str, key: str, default: Any, low: Any, high: Any, **more: Any) -> Any:
     return widget(label, low, high, **synced(key, _within(key, default, low, high), default), **more)
 

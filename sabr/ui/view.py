@@ -23,7 +23,8 @@ class View:
     @cached_property
     def career(self) -> Ratings:
         """The source of odds, whichever model is on show."""
-        return open_ratings(self.ratings.dataset, choose_settings("career"), self.ratings.as_of)
+        settings = choose_settings("career", scrims=self.ratings.settings.scrims)
+        return open_ratings(self.ratings.dataset, settings, self.ratings.as_of)
 
     @cached_property
     def window(self) -> Any:
@@ -32,7 +33,8 @@ class View:
 
     @cached_property
     def _shared(self) -> dict[str, str]:
-        return {"model": self.model, "as_of": f"{self.day:%Y-%m-%d}"}
+        scrims = "true" if self.ratings.settings.scrims else ""
+        return {"model": self.model, "as_of": f"{self.day:%Y-%m-%d}", "scrims": scrims}
 
     def parameters(self, **chosen: Any) -> dict[str, Any]:
         return {name: value for name, value in (chosen | self._shared | chosen).items() if value}

@@ -13,12 +13,12 @@ MODEL_QUESTIONS = {
     "career": "How good is he, and what comes next? Learns from the whole career.",
 }
 HELP = {
-    "Quality": "Overall level, adjusted for opponents, agent and map: the first principal component (PC1) of "
-    "five stats. 50 is the average ranked player and 15 points are one standard deviation. "
-    "The band is the 90% range.",
+    "Quality": "Overall level, adjusted for opponents, agent and map: the first principal component "
+    "(PC1) of five stats. 50 is the average ranked player and 15 points are one standard "
+    "deviation. The band is the 90% range.",
     "Utility": "Style, not level: the second principal component (PC2). High means assists and survival; "
     "low means first kills.",
-    "Role utility": "Utility measured against ranked players of the same role. Far from 50 is unusual for it.",
+    "Role utility": "Utility against ranked players of the same role. Far from 50 is unusual for it.",
     "Likely rank": "His true rank lies in this range with 90% probability.",
     "In role": "The share of ranked players in his role with a lower Quality.",
     "Trend": "Quality over the past 12 months, with gaps where he did not play.",

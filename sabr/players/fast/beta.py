@@ -49,14 +49,17 @@ def linearise_beta(
     present = ~np.isnan(shares)
     mean = shares[present].mean() if present.any() else 0.5
     predictor, kappa = np.full(len(shares), np.log(mean / (1 - mean))), 0.75 * sido.KAPPA_SD
+    damping, last_move = 1.0, np.inf
     for _ in range(MAX_STEPS):
         working = _working_model(design, columns, shares, predictor, kappa)
         log_scales, _ = find_mode(working.log_density, np.append(log_scales[:3], 0))
-        previous, kappa = predictor, float(working.kappa_at(log_scales[3]))
-        predictor = working.model.posterior(log_scales[None], np.ones(1), kappa).predictor(design)
-        moved = np.sqrt(np.mean((predictor - previous) ** 2) * kappa / 4)
-        if max(moved, abs(log_scales[3])) < TOLERANCE:
+        step = working.model.posterior(log_scales[None], np.ones(1), kappa).predictor(design) - predictor
+        move = max(np.sqrt(np.mean(step**2) * kappa / 4), abs(log_scales[3]))
+        # A handful of rows can have two modes, and full steps would jump between them for ever.
+        damping, last_move = damping * (0.7 if move > 0.9 * last_move else 1), move
+        if damping * move < TOLERANCE:
             return working, log_scales
+        predictor, kappa = predictor + damping * step, float(working.kappa_at(damping * log_scales[3]))
     raise ArithmeticError("The Beta likelihood's Laplace steps did not converge.")
 
 

@@ -3,7 +3,8 @@
 With the dense columns D (intercept, slopes, agents, maps), player p's total weight n_p and his weighted
 column sums c_p, eliminating the diagonal player block leaves the Schur complement
 
-    S = (D'WD - sum_p c_p c_p' / (n_p + lambda)) / sigma^2 + prior precision,   lambda = sigma^2 / tau_player^2.
+    S = (D'WD - sum_p c_p c_p' / (n_p + lambda)) / sigma^2 + prior precision
+    lambda = sigma^2 / tau_player^2
 
 The response rides along as a last column, so one Cholesky factor gives the determinant and the residual.
 The sum depends on the scales only through a smooth function of log n_p, so it is interpolated from a few
@@ -100,7 +101,7 @@ def reduce_rows(design: sido.Design, columns: Floats, response: Floats, weight: 
     scaled[:, -1] = response * root_weight
 
     cells = design.player[:, None] * size + _one_hot_positions(design)
-    sums = np.bincount(cells.ravel(), weight.repeat(2), players * size).reshape(players, size)
+    sums: np.ndarray = np.bincount(cells.ravel(), weight.repeat(2), players * size).reshape(players, size)
     for column in (0, 1, 2, -1):
         sums[:, column] = np.bincount(design.player, scaled[:, column] * root_weight, players)
 

@@ -1,6 +1,6 @@
 """Integration over a few log-scales: find the mode, then importance-sample on a fixed lattice.
 
-The proposal is a product of the density's own profiles along its principal axes, so it follows the long
+The proposal is a product of the density's own profiles along four axes, so it follows the long
 left tail of a scale that the data barely sees. Nothing is random: equal inputs give equal outputs.
 """
 
@@ -23,8 +23,8 @@ LOG_SCALE_RANGE = (-9.0, 2.5)
 PROFILE_KNOTS = np.array([-9, -5, -3, -2, -1, 0, 1, 2, 3, 4.5])
 PROFILE_GRID = np.linspace(PROFILE_KNOTS[0], PROFILE_KNOTS[-1], 136)
 # Korobov lattices as (points, generator). The larger is used when the weights of the smaller are uneven.
-LATTICES = ((47, 11), (1021, 467))
-MIN_EFFECTIVE_SHARE = 0.6
+LATTICES = ((47, 11), (307, 29))
+MIN_EFFECTIVE_SHARE = 0.93
 
 _AXES = np.eye(DIMENSIONS)
 _PAIRS = np.array(list(combinations(range(DIMENSIONS), 2))).T
@@ -43,7 +43,8 @@ def find_mode(log_density: LogDensity, start: Floats) -> tuple[Floats, Floats]:
             point, best = trial, values[0]
             gradient, curvature = _derivatives(values)
             eigenvalues, eigenvectors = np.linalg.eigh(curvature)
-            axes = eigenvectors / np.sqrt(np.maximum(np.abs(eigenvalues), MIN_CURVATURE))
+            # The symmetric root stays closest to the scales' own axes, along which the long tails run.
+            axes = eigenvectors / np.sqrt(np.maximum(np.abs(eigenvalues), MIN_CURVATURE)) @ eigenvectors.T
             step = axes @ (axes.T @ gradient)
             step = np.clip(point + step / max(1, np.abs(step).max()), *LOG_SCALE_RANGE) - point
         if np.abs(np.linalg.solve(axes, step)).max() < 0.3:
@@ -65,6 +66,8 @@ def posterior_nodes(log_density: LogDensity, start: Floats) -> tuple[Floats, Flo
         nodes = place(offsets)
         log_weights = log_density(nodes) - log_proposal
         weights = np.exp(log_weights - log_weights.max())
+        # Truncated importance sampling (Ionides, 2008): no single point may take over.
+        weights = np.minimum(weights, weights.mean() * np.sqrt(len(weights)))
         weights /= weights.sum()
         if 1 / (weights @ weights) > MIN_EFFECTIVE_SHARE * len(weights):
             break
@@ -84,9 +87,9 @@ def _draw(profiles: Floats, uniform: Floats) -> tuple[Floats, Floats]:
     """Invert each profile's distribution function. Returns the offsets and their log density."""
     offsets, log_proposal = np.empty_like(uniform), np.zeros(len(uniform))
     for axis, profile in enumerate(profiles):
-        # The departure from a parabola is what interpolates well.
-        departure = np.interp(PROFILE_GRID, PROFILE_KNOTS, profile + PROFILE_KNOTS**2 / 2)
-        curve = np.minimum(departure - PROFILE_GRID**2 / 2, profile.max()) - profile.max()
+        # The signed root of the drop from the peak is nearly straight, so it interpolates well.
+        root = np.sign(PROFILE_KNOTS - PROFILE_KNOTS[profile.argmax()]) * np.sqrt(profile.max() - profile)
+        curve = -(np.interp(PROFILE_GRID, PROFILE_KNOTS, root) ** 2)
         density = np.exp(curve)
         cumulative = np.cumsum(density) - density / 2
         offsets[:, axis] = np.interp(uniform[:, axis] * density.sum(), cumulative, PROFILE_GRID)

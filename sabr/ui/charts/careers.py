@@ -17,7 +17,8 @@ def career_curves(
     trajectories: pd.DataFrame, player_ids: list[str], maps: pd.DataFrame | None = None
 ) -> None:
     """Each player's curve and band. With his `maps`, the first player's teams and events are marked."""
-    traces, shapes = [], [level(50)]
+    traces: list[Trace] = []
+    shapes = [level(50)]
     for player_id, colour in zip(player_ids, SERIES_COLOURS, strict=False):
         points = trajectories[trajectories["player_id"] == player_id]
         traces += _curve(points, colour, named=len(player_ids) > 1)

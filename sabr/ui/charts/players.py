@@ -44,7 +44,7 @@ def quadrant_map(players: pd.DataFrame) -> Any:
     standouts = players.iloc[
         np.argsort(-np.hypot(players["quality"] - 45, players["utility"] - 50).to_numpy())
     ]
-    labels = _labels(standouts.head(3 * MAX_LABELS), standouts["player"])
+    labels = _labels(standouts[_clear_above(standouts)].head(3 * MAX_LABELS), "player")
     return _on_quadrants([*traces, labels], "Players by quality and utility", 620, on_select="rerun")
 
 
@@ -63,7 +63,9 @@ def quadrant_path(points: pd.DataFrame) -> None:
     path = line(points["quality"], points["utility"], "", ACCENT, marker=marker, line=faint, **hover(texts))
     ends = points.iloc[[-1, 0]]
     _on_quadrants(
-        [path, _labels(ends, ends["as_of"].dt.strftime("%b %Y"))], "His path by quality and utility", 360
+        [path, _labels(ends.assign(month=ends["as_of"].dt.strftime("%b %Y")), "month")],
+        "His path by quality and utility",
+        360,
     )
 
 
@@ -93,7 +95,7 @@ def stat_profiles(players: pd.DataFrame, stat_sd: pd.Series) -> None:
         "ticktext": list(words.STAT_NAMES.values()),
         "range": [4.6, -0.6],
     }
-    scale = {"title": "Standard deviations from average", "tickformat": "+.1~f"}
+    scale = {"title": "Standard deviations from average", "dtick": 1}
     draw(traces, "The five stat effects", scale, names | {"showgrid": False}, 360, shapes=[upright(0)])
 
 
@@ -130,14 +132,24 @@ def _on_quadrants(traces: list[Trace], alt: str, height: int, **more: Any) -> An
     return draw(traces, alt, x, y, height, **guides, **more)
 
 
-def _labels(points: pd.DataFrame, texts: pd.Series) -> Trace:
+def _clear_above(points: pd.DataFrame) -> np.ndarray:
+    """Whether no other dot lies where a point's label would go."""
+    across, up = (np.subtract.outer(*[points[axis].to_numpy()] * 2) for axis in ("quality", "utility"))
+    return ~((np.abs(across) < LABEL_ROOM[0] / 4) & (up > 0) & (up < LABEL_ROOM[1] + 1)).any(axis=0)
+
+
+def _labels(points: pd.DataFrame, column: str) -> Trace:
     """Label the points in order, leaving out any that would touch an earlier label."""
     places = points[["quality", "utility"]].to_numpy()
     kept: list[int] = []
     for position, place in enumerate(places):
         if len(kept) < MAX_LABELS and not (np.abs(places[kept] - place) < LABEL_ROOM).all(axis=1).any():
             kept.append(position)
-    shown = {"mode": "text", "text": [plain(text) for text in texts.iloc[kept]], "textposition": "top center"}
+    shown = {
+        "mode": "text",
+        "text": [plain(text) for text in points[column].iloc[kept]],
+        "textposition": "top center",
+    }
     return line(places[kept, 0], places[kept, 1] + 1.2, "", NEUTRAL, **shown) | {
         "hoverinfo": "skip",
         "hovertemplate": None,

@@ -95,7 +95,7 @@ def legend(players: pd.DataFrame) -> Markup:
     return element(
         "p",
         markup.small(
-            "The large number is the per-match rating (PMR), with its change from the player's own baseline ○ "
+            "The large number is the per-match rating (PMR), with its change from his own baseline ○ "
             "and its 90% range. Cards are in order of performance, which ignores who he is."
         ),
     )

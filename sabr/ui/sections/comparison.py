@@ -49,10 +49,10 @@ def replacements(view: View, player: pd.Series, everyone: pd.DataFrame, chosen: 
     show(
         markup.heading(
             f"Who could replace {player.player}?",
-            "Players with the closest five-stat profile, nearest first.",
+            "Players elsewhere with the closest five-stat profile, nearest first.",
         )
     )
-    candidates = filters.players(view, everyone)
+    candidates = filters.players(view, everyone[everyone["team_id"] != player.team_id])
     alike = most_alike(player, candidates, view.ratings.table("loadings")["pool_sd"]).head(SHORTLIST)
     better = chances_better(pd.concat([everyone.loc[[player.name]], alike]))[player.player_id]
     alike = alike.assign(better=alike["player_id"].map(better))
@@ -73,7 +73,9 @@ def replacements(view: View, player: pd.Series, everyone: pd.DataFrame, chosen: 
         columns.player(view),
         columns.ROLE,
         columns.REGION,
-        columns.MAPS._replace(style="number extra"),
+        Column(
+            "Maps", lambda row: f"{row.maps}" + markup.small(f"to {row.last_played:%b %Y}"), "number extra"
+        ),
         markup.figure_column(
             "Distance",
             "distance",

@@ -1,6 +1,7 @@
 """The Data page's tables, and its controls for changing the store."""
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -157,5 +158,5 @@ def _with_files(job: Callable[..., ImportReport], files: Sequence[Any], options:
 
 def _first_rows(rows: pd.DataFrame) -> Markup:
     shown = rows.iloc[:, :PREVIEW_COLUMNS].astype("str").fillna("")
-    layout = [Column(str(name), lambda row, at=at: row[at], help="") for at, name in enumerate(shown)]  # type: ignore[misc]
+    layout = [Column(str(name), itemgetter(at), help="") for at, name in enumerate(shown)]
     return markup.table(shown, layout, "No row would be imported.")

@@ -134,7 +134,7 @@ def match_ratings(usual: Ratings, trial: Ratings) -> Markup:
 
 
 def nuts_check(trial: Ratings, end: pd.Timestamp) -> None:
-    about = f"Samples the window model ending {words.day(end)} with PyMC, and compares the fast engine with it. It takes minutes."
+    about = f"PyMC samples the window ending {words.day(end)}, to check the fast engine. It takes minutes."
     show(markup.heading("Check with NUTS", about))
     if read_only():
         show(markup.note("This dashboard is read-only, so it does not start NUTS."))
@@ -145,7 +145,7 @@ def nuts_check(trial: Ratings, end: pd.Timestamp) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         stats = st.pills(
-            "Stats", STATS, selection_mode="multi", default=STATS, format_func=words.STAT_NAMES.get
+            "Stats", STATS, selection_mode="multi", default=STATS, format_func=words.STAT_NAMES.__getitem__
         )
         sampler = st.segmented_control("Sampler", list(SAMPLERS), default="Quick", required=True)
         if st.button("Check with NUTS", disabled=not stats):
@@ -167,7 +167,7 @@ def nuts_check(trial: Ratings, end: pd.Timestamp) -> None:
                 "Gap in means",
                 "mean_gap",
                 ".3f",
-                help="Root mean square, in posterior standard deviations. It includes the sampler's own noise.",
+                help="Root mean square, in posterior standard deviations. Sampling noise is part of it.",
             ),
             markup.figure_column(
                 "Gap in spread", "sd_gap", ".1%", help="The median relative gap of the standard deviations."

@@ -42,12 +42,14 @@ def _margin_features(rows: pd.DataFrame) -> None:
 
 PARTS: dict[str, tuple[str, list[Figure]]] = {
     "Teams": (
-        """**Layer 1 rates teams, so that the others know how strong each opponent was.** The window model uses
-Glicko: a win takes points from the loser, more of them when it was a surprise or when little is known. Doubt
-grows with idle time and roster changes. Regions rarely meet, so each rating is pulled toward its region's
-mean, keeping a share *beta* (0.72) of the gap. The career model instead adds up a region, a team and five
+        """
+**Layer 1 rates teams, so that the others know how strong each opponent was.** The window model uses Glicko:
+a win takes points from the loser, more of them when it was a surprise or when little is known. Doubt grows
+with idle time and roster changes. Regions rarely meet, so each rating is pulled toward its region's mean,
+keeping a share *beta* (0.72) of the gap. The career model instead adds up a region, a team and five
 players, and learns from round margins, so a transfer moves it at once. Both hand on only the rating from
-*before* each match.""",
+*before* each match.
+""",
         [
             Figure(
                 "How hard to shrink",
@@ -71,14 +73,16 @@ players, and learns from round margins, so a transfer moves it at once. Both han
         ],
     ),
     "Players": (
-        """**Layer 2 asks how much of each stat is the player.** Damage, KAST, kills, first kills and assists are
-each split into opponent, own team, agent, map, player and luck. With few maps, a player stays near average and
+        """
+**Layer 2 asks how much of each stat is the player.** Damage, KAST, kills, first kills and assists are each
+split into opponent, own team, agent, map, player and luck. With few maps, a player stays near average and
 his range stays wide. The window model does this for each stat on three months. The career model follows all
 stats together, month by month, and forgets slowly.
 
 **Layer 3 turns five stats into two numbers.** *Quality* is the direction in which players differ most, and
-*Utility* is the next (principal components PC1 and PC2). Both are fixed on one recent window, the *anchor*, so
-that every date is on the same scale.""",
+*Utility* is the next (principal components PC1 and PC2). Both are fixed on one recent window, the *anchor*,
+so that every date is on the same scale.
+""",
         [
             Figure(
                 "What Quality and Utility are made of",
@@ -101,13 +105,15 @@ that every date is on the same scale.""",
         ],
     ),
     "Matches": (
-        """**Layer 4 rates single maps.** The *per-match rating* (PMR) starts from the player's own baseline and
-moves by how far the map went from what was expected of him. Short maps are noisier, so they move it less. A
+        """
+**Layer 4 rates single maps.** The *per-match rating* (PMR) starts from the player's own baseline and moves
+by how far the map went from what was expected of him. Short maps are noisier, so they move it less. A
 star's bad map can still read 80, so look at the change beside it. *Performance* leaves the baseline out and
-asks only how well he played; it picks the MVP. PMR describes a map. It does not measure form, and the share of
-a map that it keeps is not a share of skill. Utility is too noisy to rate on one map.
+asks only how well he played; it picks the MVP. PMR describes a map. It does not measure form, and the share
+of a map that it keeps is not a share of skill. Utility is too noisy to rate on one map.
 
-A team gets two ratings a map: its *result* against the expected margin, and the mean of its *players*.""",
+A team gets two ratings a map: its *result* against the expected margin, and the mean of its *players*.
+""",
         [
             Figure(
                 "Three versions of PMR",
@@ -145,7 +151,8 @@ A team gets two ratings a map: its *result* against the expected margin, and the
         ],
     ),
     "Limits": (
-        """**The ratings see box scores and results, and nothing else.** They do not measure:
+        """
+**The ratings see box scores and results, and nothing else.** They do not measure:
 
 - **in-game leading**, calling or preparation. A good leader often rates below his worth;
 - utility that earns no assist: a smoke, a stall, a piece of information;
@@ -154,7 +161,8 @@ A team gets two ratings a map: its *result* against the expected margin, and the
 - communication, temperament, or how a player would fit another team.
 
 Regions meet only a few times a year, so comparisons across them are the least certain. A range that is wide
-means what it says: most neighbours on a leaderboard cannot be told apart.""",
+means what it says: most neighbours on a leaderboard cannot be told apart.
+""",
         [],
     ),
 }

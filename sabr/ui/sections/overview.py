@@ -94,12 +94,12 @@ def recent_events(view: View) -> Markup:
 
 
 def past_leaders(view: View) -> Markup:
-    leaders = queries.monthly_leaders(view.ratings.results).head(PAST_LEADERS)
+    leaders = view.ratings.table("leaders")[::-1].head(PAST_LEADERS)
     layout = [
         Column(
             "Month",
             lambda row: markup.link(
-                f"{row.as_of:%B %Y}", view.href("players", as_of=f"{row.as_of:%Y-%m-%d}")
+                f"{row.as_of:%B %Y}", view.href("players", as_of=f"{row.as_of:%Y-%m-%d}", thin="true")
             ),
         ),
         Column("Leader", view.player),
@@ -107,5 +107,5 @@ def past_leaders(view: View) -> Markup:
     ]
     about = "Open a month for the leaderboard as it stood then."
     return markup.heading("Who led when", about) + markup.table(
-        leaders, layout, "No month has a full leaderboard yet."
+        leaders, layout, "No month has ranked enough players yet."
     )

@@ -63,7 +63,7 @@ def career(view: View, player_id: str, rating: pd.DataFrame, maps: pd.DataFrame)
         "people", player_id=[other for other in url.several("with", MAX_OVERLAYS) if other != player_id]
     )
     shown = others["player_id"].tolist()
-    about = "The band is the 90% range. Hollow points rest on few maps, gaps are months without one, and diamonds are events."
+    about = "The band is the 90% range. Hollow points rest on few maps, and diamonds are events."
     removal = markup.chips(
         (f"{row.player} ✕", view.changed(**{"with": [other for other in shown if other != row.player_id]}))
         for row in others.itertuples()
@@ -106,9 +106,9 @@ def explanation(view: View, rating: pd.DataFrame) -> None:
     steps = waterfall(player)
     schedule = "tougher" if steps["Opponents"] >= 0 else "softer"
     about = (
-        f"His raw stats alone are worth {words.number(steps.iloc[0], '.1f')}. His opponents were {schedule} than "
-        f"average, which is worth {words.number(steps['Opponents'], '+.1f')}. Shrinkage is the part of his "
-        "record that the model puts down to luck or to the past."
+        f"His raw stats alone are worth {words.number(steps.iloc[0], '.1f')}. His opponents were "
+        f"{schedule} than average, which is worth {words.number(steps['Opponents'], '+.1f')}. "
+        "Shrinkage is the part of his record that the model puts down to luck or to the past."
     )
     left, right = st.columns(2, gap="large")
     with left:

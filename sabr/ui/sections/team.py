@@ -112,9 +112,8 @@ def ledger(view: View, history: pd.DataFrame, rows: slice) -> Markup:
     )
 
 
-def map_strengths(view: View, maps: pd.DataFrame) -> Markup:
-    if len(maps):
-        maps = maps[(maps["map"] != "") & (maps["date"] > maps["date"].max() - pd.DateOffset(years=1))]
+def map_strengths(maps: pd.DataFrame) -> Markup:
+    maps = maps[maps["map"] != ""]
     margin = maps["team_rounds"] - maps["opponent_rounds"]
     by_map = (
         maps.assign(won=margin > 0, surprise=margin - maps["expected_margin"])
@@ -124,17 +123,18 @@ def map_strengths(view: View, maps: pd.DataFrame) -> Markup:
     rows = by_map.agg(
         maps=("won", "size"), won=("won", "mean"), surprise=("surprise", "mean"), error=("surprise", "sem")
     )
+
+    def surprise(row: pd.Series) -> Markup:
+        error = markup.small(f" ± {Z90 * row.error:.1f}" if row.maps > 2 else "")
+        return markup.element("span", markup.change(row.surprise, "+.1f"), error)
+
     layout = [
         markup.text_column("Map", "map"),
         markup.figure_column("Played", "maps"),
         markup.figure_column("Won", "won", ".0%"),
         Column(
             "Rounds above expected",
-            lambda row: (
-                markup.change(row.surprise, "+.1f")
-                + " "
-                + markup.small("" if row.maps < 3 else f"± {Z90 * row.error:.1f}")
-            ),
+            surprise,
             "number",
             "The mean round margin less what the ratings expected, with its 90% margin of error.",
         ),
@@ -153,5 +153,7 @@ def notable_maps(view: View, maps: pd.DataFrame, quadrant: str, title: str, abou
         markup.figure_column("Result", "result_rating"),
         markup.figure_column("Players", "performance_rating"),
     ]
-    latest = maps[maps["quadrant"] == quadrant][::-1].head(NOTABLE_MAPS)
-    return markup.heading(title, about) + markup.table(latest, layout, "None so far.")
+    chosen = maps[maps["quadrant"] == quadrant]
+    # The clearest cases: a win with the weakest players, or a loss with the strongest.
+    clearest = chosen.loc[(chosen["performance_rating"] - 50).abs().nlargest(NOTABLE_MAPS).index]
+    return markup.heading(title, about) + markup.table(clearest, layout, "None in its last 12 months.")

@@ -1,0 +1,119 @@
+import pickle
+import shutil
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import diskcache
+import pandas as pd
+import pytest
+
+import sabr
+from sabr import cache
+from sabr.api.ratings import load_ratings
+from sabr.pipeline import ratings
+from sabr.store import results
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """Counts the calls that missed the cache, by function name."""
+    calls, compute = Counter(), cache.ContentCache._compute
+
+    def counting(self, key, function):
+        calls[function.func.__name__] += 1
+        return compute(self, key, function)
+
+    monkeypatch.setattr(cache.ContentCache, "_compute", counting)
+    return calls
+
+
+def restart():
+    """Forget all that a process holds in memory."""
+    ratings._open.clear()
+    cache._cache_in.cache_clear()
+
+
+@pytest.mark.parametrize("model", ["window", "career"])
+def test_one_more_day_refits_one_window_and_gives_a_cold_builds_results(
+    small_league, tmp_path, home, computed, model
+):
+    rows = small_league.rows
+    last_day = rows["date"].dt.normalize() == rows["date"].max().normalize()
+    for name, part in {"before": rows[~last_day], "day": rows[last_day]}.items():
+        restart()
+        computed.clear()
+        part.to_parquet(tmp_path / f"{name}.parquet")
+        sabr.import_files(tmp_path / f"{name}.parquet")
+        sabr.build(model)
+    assert (computed["rate"], computed["fit"]) == (1, 1)
+    warm = sabr.export("player-maps", model), sabr.export("players", model)
+    restart()
+    shutil.rmtree(home / "cache")
+    shutil.rmtree(home / "data" / "results")
+    pd.testing.assert_frame_equal(sabr.export("player-maps", model), warm[0], check_exact=True)
+    pd.testing.assert_frame_equal(sabr.export("players", model), warm[1], check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "recomputed"),
+    [
+        ({"beta": 0.5}, {"rate", "fit", "fit_anchor"}),
+        ({"team_layer": "glicko2"}, {"rate", "fit", "fit_anchor"}),
+        ({"own_team_control": False}, {"fit", "fit_anchor"}),
+        ({"min_maps": 25}, {"fit_anchor"}),
+        ({"pmr_version": "v1.1"}, set()),
+    ],
+)
+def test_a_setting_recomputes_only_its_layer_and_later_ones_and_only_once(
+    small_store, computed, change, recomputed
+):
+    usual = sabr.export("player-maps")
+    computed.clear()
+    assert not sabr.export("player-maps", **change).equals(usual)
+    assert set(computed) == recomputed
+    restart()
+    computed.clear()
+    sabr.export("player-maps", **change)
+    assert not computed
+    pd.testing.assert_frame_equal(sabr.export("player-maps"), usual)
+
+
+def test_visitors_who_want_the_same_missing_result_share_one_computation(small_store, computed):
+    with ThreadPoolExecutor(8) as pool:
+        boards = list(pool.map(lambda _: sabr.build().table("leaderboard"), range(8)))
+    assert computed["rate"] == 1
+    assert computed["fit"] == sum(len(fit.player) > 0 for _, fit in load_ratings().run.fits())
+    assert all(board.equals(boards[0]) for board in boards)
+
+
+@pytest.mark.parametrize("damage", ["emptied", "overwritten", "scrambled inside"])
+def test_damaged_caches_and_results_only_cost_time(small_store, home, damage):
+    sabr.build()
+    expected = sabr.export("player-maps")
+    restart()
+    for file in [*(home / "cache").rglob("*"), *(home / "data" / "results").glob("*.duckdb")]:
+        if file.is_file():
+            content = file.read_bytes()
+            kept = {"emptied": 0, "overwritten": 0, "scrambled inside": len(content) // 3}[damage]
+            file.unlink()
+            file.write_bytes(b"" if damage == "emptied" else content[:kept].ljust(len(content), b"\x07"))
+    pd.testing.assert_frame_equal(sabr.export("player-maps"), expected)
+    restart()
+    assert sabr.build().results.stored
+
+
+def test_a_planted_pickle_is_never_loaded(small_store, home, monkeypatch):
+    expected = sabr.export("teams")
+    with diskcache.Cache(home / "cache" / "layers") as planted:
+        for key in list(planted):
+            planted[key] = {"not": "bytes"}
+    restart()
+    monkeypatch.setattr(pickle, "load", lambda *_: pytest.fail("unpickled"))
+    pd.testing.assert_frame_equal(sabr.export("teams"), expected)
+
+
+def test_only_a_few_result_files_are_kept(small_store, home, monkeypatch):
+    monkeypatch.setattr(results, "KEPT_FILES", 2)
+    for min_maps in (5, 6, 7):
+        sabr.build(min_maps=min_maps)
+    assert len(list((home / "data" / "results").glob("*.duckdb"))) == 2
