@@ -6,9 +6,9 @@ import pytest
 from scipy.special import logit
 
 from sabr.arrays import Z90, to_days
-from sabr.game import STATS
+from sabr.game import ROLES, STATS
 from sabr.memo import no_memo
-from sabr.players.fit import Period
+from sabr.players.fit import CONTEXTS, Period
 from sabr.players.models import career
 from sabr.players.observations import observe
 from sabr.settings import Settings
@@ -107,6 +107,18 @@ def test_a_planted_strength_effect_goes_to_the_context(rows, final, strength, pa
     assert not fit_on(planted, rows.day[-1]).context[:, 1].any()
 
 
+def test_a_cost_of_playing_beside_a_duelist_goes_to_the_context(rows, final):
+    duelist = pd.Series(rows.role == ROLES.index("duelist"))
+    beside = (duelist.groupby([rows.game, rows.team]).transform("sum") - duelist).to_numpy()
+    planted = take(rows, slice(None))
+    planted.stats[:, ADR] *= np.exp(-0.1 * beside)
+    fit = fit_on(planted, rows.day[-1])
+    expected = -0.1 * pd.Series(beside).groupby(rows.player).mean()[fit.player]
+    added = (fit.context - final.context)[:, CONTEXTS.index("agent"), ADR]
+    assert np.polyfit(expected, added, 1)[0] == pytest.approx(1, abs=0.15)
+    assert np.std(fit.mean[:, ADR] - final.mean[:, ADR]) < 0.2 * expected.std()
+
+
 def test_uncertainty_grows_through_an_idle_spell(rows, final):
     later = fit_on(rows, rows.day[-1] + 120)
     assert (sd(later) > sd(final)[np.searchsorted(final.player, later.player)]).all()
@@ -202,12 +214,3 @@ def test_odd_input_gives_a_usable_fit(rows, name):
     known = ~np.isnan(odd.stats[-len(fit.residual) :])
     np.testing.assert_array_equal(np.isfinite(fit.residual), known)
     assert (fit.sampling_variance[known] > 0).all()
-
-
-@pytest.mark.parametrize("days_after_the_last", [-5000, 400])
-def test_nobody_is_rated_without_a_map_in_the_period(rows, final, days_after_the_last):
-    fit = fit_on(rows, rows.day[-1] + days_after_the_last)
-    whole = ("correlation", "diagnostics")
-    for field in fields(fit):
-        shape = getattr(final, field.name).shape
-        assert getattr(fit, field.name).shape == (shape if field.name in whole else (0, *shape[1:]))

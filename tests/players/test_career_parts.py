@@ -15,7 +15,8 @@ def random_covariance(random, size=MEASURES):
 
 def test_the_filter_equals_a_dense_gaussian_process_solve():
     random = np.random.default_rng(0)
-    dynamics = Dynamics(*(scale * random_covariance(random) for scale in (1, 0.004, 0.002, 0.001)))
+    covariances = (scale * random_covariance(random) for scale in (1, 0.004, 0.002, 0.001))
+    dynamics = Dynamics(*covariances, map_rounds=np.full(MEASURES, 21.0))
     month, now = np.repeat([600, 601, 607, 630], 9), 635
     player, rounds = random.integers(0, 3, len(month)), random.integers(13, 30, len(month)).astype(float)
     values = random.normal(0, 0.3, (len(month), MEASURES))
@@ -47,27 +48,30 @@ def test_learning_recovers_planted_covariances(shares):
     noise, shape = np.eye(MEASURES), np.eye(MEASURES) * 0.004
     noise[:MARGIN, :MARGIN] = random_covariance(random, MARGIN)
     shape[:MARGIN, :MARGIN] = random_covariance(random, MARGIN) * 0.004
+    swings = shape.copy()
+    swings[:MARGIN, :MARGIN] = random_covariance(random, MARGIN) * 0.004
     mixing = np.eye(MEASURES)
     mixing[:MARGIN, MARGIN] = 0.5
-    noise, shape = mixing @ noise @ mixing.T, mixing @ shape @ mixing.T
+    noise, shape, swings = (mixing @ part @ mixing.T for part in (noise, shape, swings))
+    planted = [share * part for share, part in zip(shares, (shape, shape, swings), strict=True)]
 
     def draw(covariance, count=players):
         return random.multivariate_normal(np.zeros(MEASURES), covariance, count)
 
-    lasting, slow, history = draw(shares[0] * shape), draw(shares[1] * shape), []
+    lasting, slow, history = draw(planted[0]), draw(planted[1]), []
     player, kept = np.arange(players).repeat(6), np.exp(-4 / SLOW_MONTHS)
     for month in range(0, 60, 4):
-        slow = kept * slow + np.sqrt(1 - kept**2) * draw(shares[1] * shape)
+        slow = kept * slow + np.sqrt(1 - kept**2) * draw(planted[1])
         rounds = random.integers(13, 30, len(player)).astype(float)
         luck = draw(noise, len(player)) / np.sqrt(rounds)[:, None]
-        history.append(
-            gather(month, player, (lasting + slow + draw(shares[2] * shape))[player] + luck, rounds)
-        )
+        history.append(gather(month, player, (lasting + slow + draw(planted[2]))[player] + luck, rounds))
 
     learned = learn(history)
     np.testing.assert_allclose(learned.noise, noise, atol=0.02)
-    for part, share in zip((learned.lasting, learned.slow, learned.form), shares, strict=True):
-        assert np.linalg.norm(part - share * shape) < 0.15 * np.linalg.norm(shape)
+    # Noise of variance 1 / r on maps of 13 to 29 rounds averages out at their harmonic mean.
+    assert learned.map_rounds == pytest.approx(1 / np.mean(1 / np.arange(13, 30)), rel=0.03)
+    for part, truth in zip((learned.lasting, learned.slow, learned.form), planted, strict=True):
+        assert np.linalg.norm(part - truth) < 0.15 * np.linalg.norm(shape)
 
 
 def test_the_running_ridge_equals_one_weighted_least_squares_fit():

@@ -103,6 +103,5 @@ def _adjust_month(baseline: Baseline, rows: Observations) -> tuple[Baseline, Evi
 
     raw = (measures - context.level)[:, :RATED]
     record = add_month(baseline.record, rows.player, raw, context.parts(design), rounds)
-    return Baseline(month, context, background, record), gather(
-        month, rows.player, adjusted - expected, rounds
-    )
+    evidence = gather(month, rows.player, adjusted - expected, rounds)
+    return Baseline(month, context, background, record), evidence

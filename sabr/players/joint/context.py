@@ -1,8 +1,9 @@
 """What the setting of a map adds to each measure.
 
-    measure = intercept + slopes * strengths + role + agent + map
+    measure = intercept + slopes * strengths + team-mates' roles + role + agent + map
 
-The role term gives a new agent the level of its role until it has maps of its own.
+The role term gives a new agent the level of its role until it has maps of its own. Team-mates' roles
+matter because chances are shared: a second duelist takes first kills from everyone else.
 """
 
 from dataclasses import dataclass, replace
@@ -11,20 +12,22 @@ import numpy as np
 
 from sabr.arrays import Floats
 from sabr.game import ROLES
-from sabr.players.joint.measures import RATED
+from sabr.players.joint.measures import RATED, sides
 from sabr.players.joint.ridge import Ridge, blank_ridge, refit
 from sabr.players.observations import Observations
 
 # Ridge penalties, as rounds of evidence that a coefficient is zero.
 INTERCEPT_ROUNDS, SLOPE_ROUNDS, ROLE_ROUNDS, AGENT_OR_MAP_ROUNDS = 1.0, 20.0, 70.0, 600.0
+MATE_ROUNDS = 4000.0
 
-OPPONENT, TEAM, FIRST_ROLE = 1, 2, 3
+OPPONENT, TEAM, FIRST_MATE = 1, 2, 3
+FIRST_ROLE = FIRST_MATE + len(ROLES)
 FIRST_AGENT = FIRST_ROLE + len(ROLES)
 
 
 @dataclass(frozen=True)
 class Context:
-    """The regression's columns are the intercept, the two slopes, the roles, the agents and the maps."""
+    """The columns are the intercept, the two slopes, team-mates' roles, his role, agents and maps."""
 
     own_team_control: bool
     first_map: int
@@ -46,6 +49,7 @@ class Context:
         design[:, 0], design[:, OPPONENT] = 1, rows.opponent_strength
         if self.own_team_control:
             design[:, TEAM] = rows.team_strength
+        design[:, FIRST_MATE:FIRST_ROLE] = _mates_in_each_role(rows)
         row = np.arange(len(rows))
         for column in (FIRST_ROLE + rows.role, FIRST_AGENT + rows.agent, self.first_map + rows.map):
             design[row, column] = 1
@@ -54,9 +58,9 @@ class Context:
     def parts(self, design: Floats) -> Floats:
         """What opponents, team, agent and map add to the rated measures, shaped (rows, 4, 5).
 
-        Each is counted from the league's average setting.
+        Each is counted from the league's average setting. Team-mates' roles count under the agent.
         """
-        edges = [OPPONENT, TEAM, FIRST_ROLE, self.first_map]
+        edges = [OPPONENT, TEAM, FIRST_MATE, self.first_map]
         source = np.searchsorted(edges, np.arange(self.ridge.columns), side="right") - 1
         belongs = source[:, None] == np.arange(len(edges))
         by_source = belongs[:, :, None] * self.ridge.coefficients[:RATED].T[:, None]
@@ -84,5 +88,12 @@ def update_context(
 ) -> Context:
     """The context with one more month's rows, `months` after the last."""
     penalty = np.full(context.ridge.columns, AGENT_OR_MAP_ROUNDS)
-    penalty[:FIRST_AGENT] = [INTERCEPT_ROUNDS, SLOPE_ROUNDS, SLOPE_ROUNDS, *[ROLE_ROUNDS] * len(ROLES)]
+    penalty[:FIRST_MATE] = [INTERCEPT_ROUNDS, SLOPE_ROUNDS, SLOPE_ROUNDS]
+    penalty[FIRST_MATE:FIRST_ROLE], penalty[FIRST_ROLE:FIRST_AGENT] = MATE_ROUNDS, ROLE_ROUNDS
     return replace(context, ridge=refit(context.ridge, months, design, measures, rounds, penalty))
+
+
+def _mates_in_each_role(rows: Observations) -> Floats:
+    side, own = sides(rows), np.eye(len(ROLES))[rows.role]
+    in_side = np.bincount(side * len(ROLES) + rows.role, minlength=len(rows) * len(ROLES))
+    return in_side.reshape(-1, len(ROLES))[side] - own

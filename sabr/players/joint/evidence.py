@@ -23,12 +23,16 @@ class Evidence:
     month: int  # since January 1970
     present: Flags  # (patterns, MEASURES): the sets of measures that occur
     scatter: Floats  # (patterns, MEASURES, MEASURES): sum of rounds * d d', d a map minus its group's mean
+    squares: Floats  # (MEASURES,): sum of d^2, with every map weighing the same
     # (groups,)
     player: Ints
     pattern: Ints
     maps: Ints
     rounds: Floats
     total: Floats  # (groups, MEASURES): sum of rounds * measures, zero where missing
+
+    def patterns_with(self, measures: Flags) -> Flags:
+        return np.asarray(self.present[:, measures].all(axis=1))
 
 
 def gather(month: int, player: Ints, adjusted: Floats, rounds: Floats) -> Evidence:
@@ -44,12 +48,14 @@ def gather(month: int, player: Ints, adjusted: Floats, rounds: Floats) -> Eviden
     group_rounds = np.add.reduceat(rounds, starts)
     total = np.add.reduceat(values * rounds[:, None], starts)
     mean = total / np.maximum(group_rounds, 1)[:, None]
-    deviation = (values - np.repeat(mean, maps, axis=0)) * np.sqrt(rounds)[:, None]
-    by_pattern = (deviation[pattern == index] for index in range(len(codes)))
+    deviation = values - np.repeat(mean, maps, axis=0)
+    weighted = deviation * np.sqrt(rounds)[:, None]
+    by_pattern = (weighted[pattern == index] for index in range(len(codes)))
     return Evidence(
         month=month,
         present=(codes[:, None] & BITS) > 0,
         scatter=np.array([rows.T @ rows for rows in by_pattern]),
+        squares=(deviation**2).sum(axis=0),
         player=player[starts],
         pattern=pattern[starts],
         maps=maps,

@@ -5,8 +5,9 @@ With m(p, s) the mean adjusted measures of player p in month s, over n rounds,
     E[m(p, s) m(p, t)'] = lasting + persistence(t - s) * slow + [s = t] * (form + noise / n)
 
 `noise` comes from how a player's maps scatter within a month. Its regression on the margin splits the
-measures in two blocks: the margin, and the rest given the margin. Within a block the other three matrices
-are multiples of one, and a weighted least-squares fit over all pairs of months gives the multiples.
+measures in two blocks: the margin, and the rest given the margin. Within a block, lasting and slow are
+multiples of one matrix, and a weighted least-squares fit over all pairs of months gives the multiples.
+Form is what they leave of a month's product with itself.
 """
 
 from collections.abc import Sequence
@@ -16,9 +17,11 @@ import numpy as np
 
 from sabr.arrays import Flags, Floats, Ints
 from sabr.players.joint.evidence import Evidence, batches
-from sabr.players.joint.measures import MARGIN, MEASURES
+from sabr.players.joint.measures import MARGIN, MEASURES, TYPICAL_ROUNDS
 
-SLOW_MONTHS = 48.0
+SLOW_MONTHS = 36.0
+
+LASTING, SLOW, FORM = range(3)
 
 # Before any data: unit noise, and players who differ by as much as the noise of 300 rounds.
 SKILL_ROUNDS = 300.0
@@ -32,12 +35,13 @@ LEAST_SHARE = 0.05
 
 @dataclass(frozen=True)
 class Dynamics:
-    """How players differ and change. Each matrix is (MEASURES, MEASURES)."""
+    """How players differ and change. Each covariance is (MEASURES, MEASURES)."""
 
     noise: Floats  # of one round
     lasting: Floats
     slow: Floats
     form: Floats  # one month's, which does not carry over
+    map_rounds: Floats  # (MEASURES,): a map of unknown length is as noisy as one of this many rounds
 
     @property
     def own_noise(self) -> Floats:
@@ -75,7 +79,7 @@ def learn(history: Sequence[Evidence]) -> Dynamics:
         in_block = replace(pairs, products=products[:, block, block])
         parts[:, block, block] = _skill_parts(in_block, unmixed_noise[block, block], common[block])
     lasting, slow, form = mixing @ parts @ mixing.T
-    return Dynamics(noise, lasting, slow, form)
+    return Dynamics(noise, lasting, slow, form, _map_rounds(history))
 
 
 def _common_measures(history: Sequence[Evidence]) -> Flags:
@@ -86,16 +90,23 @@ def _common_measures(history: Sequence[Evidence]) -> Flags:
 def _noise(history: Sequence[Evidence], common: Flags) -> Floats:
     scatter, freedom = np.zeros((MEASURES, MEASURES)), 0
     for month in history:
-        complete = month.present[:, common].all(axis=1)
+        complete = month.patterns_with(common)
         scatter += month.scatter[complete].sum(axis=0)
-        freedom += (month.maps - 1) @ complete[month.pattern]
+        freedom += int((month.maps - 1) @ complete[month.pattern])
     pooled = (scatter + PRIOR_MAPS * np.eye(MEASURES)) / (freedom + PRIOR_MAPS)
     return np.where(np.outer(common, common), pooled, np.eye(MEASURES))
 
 
+def _map_rounds(history: Sequence[Evidence]) -> Floats:
+    """Fewer than the mean length, because short maps are routs and scatter most."""
+    weighted = np.sum([np.diag(month.scatter.sum(axis=0)) for month in history], axis=0)
+    plain = np.sum([month.squares for month in history], axis=0)
+    return (weighted + PRIOR_MAPS) / (plain + PRIOR_MAPS / TYPICAL_ROUNDS)
+
+
 def _month_pairs(history: Sequence[Evidence], common: Flags, noise: Floats) -> MonthPairs:
     """A month of n rounds weighs its reliability, n / (n + SKILL_ROUNDS)."""
-    complete = np.concatenate([month.present[:, common].all(axis=1)[month.pattern] for month in history])
+    complete = np.concatenate([month.patterns_with(common)[month.pattern] for month in history])
     code = np.concatenate([month.player for month in history])
     order = np.flatnonzero(complete)[np.argsort(code[complete], kind="stable")]
     column = np.repeat(np.arange(len(history)), [len(month.player) for month in history])[order]
@@ -123,18 +134,26 @@ def _skill_parts(pairs: MonthPairs, noise: Floats, common: Flags) -> Floats:
     root = np.linalg.cholesky(noise)
     whitening = np.linalg.inv(root)
     products, normal = whitening @ pairs.products @ whitening.T, pairs.normal
-    prior_weight = PRIOR_PLAYERS * max(normal[0, 0] / max(pairs.players, 1), 1)
+    prior_weight = PRIOR_PLAYERS * max(normal[LASTING, LASTING] / max(pairs.players, 1), 1)
     learnable = np.outer(common, common)
 
-    # The shape is the mean product over all pairs.
-    prior = np.eye(len(noise)) / SKILL_ROUNDS
-    pooled = (products[0] + prior_weight * prior) / (normal[0, 0] + prior_weight)
-    values, vectors = np.linalg.eigh(np.where(learnable, pooled, prior))
-    shape = vectors * np.maximum(values, LEAST_SKILL) @ vectors.T
+    def shrunk(total: Floats, weight: float, prior: Floats, least: float) -> Floats:
+        pooled = (total + prior_weight * prior) / (weight + prior_weight)
+        values, vectors = np.linalg.eigh(np.where(learnable, pooled, prior))
+        return vectors * np.maximum(values, least) @ vectors.T
 
+    # The shape is the mean product over all pairs.
+    shape = shrunk(
+        products[LASTING], normal[LASTING, LASTING], np.eye(len(noise)) / SKILL_ROUNDS, LEAST_SKILL
+    )
     shares = PRIOR_SHARES
     if common.any():
         along_shape = (products * shape)[:, learnable].sum(axis=1) / (shape[learnable] ** 2).sum()
         ridge = prior_weight * np.eye(len(shares))
         shares = np.maximum(np.linalg.solve(normal + ridge, along_shape + ridge @ shares), LEAST_SHARE)
-    return shares[:, None, None] * (root @ shape @ root.T)
+    parts = shares[:, None, None] * shape
+
+    # What comes and goes within a month need not resemble how players differ, so form has its own shape.
+    unexplained = products[FORM] - normal[FORM, :FORM] @ shares[:FORM] * shape
+    parts[FORM] = shrunk(unexplained, normal[FORM, FORM], parts[FORM], LEAST_SHARE * LEAST_SKILL)
+    return root @ parts @ root.T

@@ -10,7 +10,7 @@ The five rated stats come first, then deaths, first deaths and the margin.
 
 import numpy as np
 
-from sabr.arrays import Floats
+from sabr.arrays import Floats, Ints
 from sabr.game import STATS
 from sabr.players.observations import Observations
 from sabr.players.sido import ADR, KAST
@@ -63,11 +63,16 @@ def link_slope(level: Floats) -> Floats:
     return 2 / np.maximum(z, 0.1)
 
 
-def _side_mean(rows: Observations, values: Floats) -> Floats:
-    """The mean of the known values among each row's team on that map."""
+def sides(rows: Observations) -> Ints:
+    """A code that the rows of one team on one map share."""
     starts_side = np.ones(len(rows), dtype=bool)
     starts_side[1:] = (np.diff(rows.game) != 0) | (np.diff(rows.team) != 0)
-    side = np.cumsum(starts_side) - 1
+    return np.cumsum(starts_side) - 1
+
+
+def _side_mean(rows: Observations, values: Floats) -> Floats:
+    """The mean of the known values among each row's team on that map."""
+    side = sides(rows)
     known = ~np.isnan(values)
     count = np.bincount(side, known)
     return (np.bincount(side, np.where(known, values, 0)) / np.where(count, count, np.nan))[side]

@@ -7,10 +7,10 @@ import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints
 from sabr.memo import Memo
-from sabr.players.fit import Period, PlayerFit, empty_fit
+from sabr.players.fit import Period, PlayerFit
 from sabr.players.joint.careers import Careers, careers_until, month_before
 from sabr.players.joint.kalman import skill_in
-from sabr.players.joint.measures import RATED, TYPICAL_ROUNDS, link_slope, measure, to_stats
+from sabr.players.joint.measures import RATED, link_slope, measure, to_stats
 from sabr.players.observations import Observations
 from sabr.settings import Settings
 
@@ -24,8 +24,6 @@ def pool_months(settings: Settings) -> int:
 
 
 def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> PlayerFit:
-    if not len(rows):
-        return empty_fit()
     careers = careers_until(period.stop, rows, settings.own_team_control, memo)
     baseline, dynamics = careers.baseline, careers.dynamics
     context = baseline.context
@@ -56,7 +54,8 @@ def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> P
 def _next_map(careers: Careers, player: Ints, mean: Floats, covariance: Floats) -> Floats:
     """The 5%, 50% and 95% points of level + usual setting + skill + form + noise."""
     setting, setting_variance = careers.baseline.record.next_setting(player)
-    chance = np.diag(careers.dynamics.form + careers.dynamics.noise / TYPICAL_ROUNDS)[:RATED]
+    dynamics = careers.dynamics
+    chance = np.diag(dynamics.form + dynamics.noise / dynamics.map_rounds)[:RATED]
     centre = careers.baseline.context.level[:RATED] + setting + mean
     sd = np.sqrt(np.diagonal(covariance, axis1=1, axis2=2) + setting_variance + chance)
     return to_stats(centre[:, None] + np.array([-Z90, 0, Z90])[:, None] * sd[:, None])
