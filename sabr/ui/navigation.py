@@ -9,7 +9,10 @@ from sabr.home import dashboard_folder
 from sabr.ui import markup
 from sabr.ui.panel import restart_numbering, show
 
-LOGO = Path(__file__).with_name("logo.svg")
+# Our own icon, because Streamlit fetches a Material page icon from Google.
+LOGO, ICON = (
+    Path(__file__).with_name(f"{name}.svg").read_text(encoding="utf-8") for name in ("logo", "icon")
+)
 MENU = {
     "": {"home": "Home", "match": "Matches"},
     "Players": {
@@ -30,8 +33,8 @@ def page_file(name: str) -> Path:
 
 def show_current_page() -> None:
     page = _mount_menu()
-    st.set_page_config(page_icon=":material/target:", layout="wide")
-    st.logo(LOGO.read_text(encoding="utf-8"))
+    st.set_page_config(page_icon=ICON, layout="wide")
+    st.logo(LOGO)
     restart_numbering()
     try:
         page.run()

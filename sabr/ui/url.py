@@ -66,7 +66,14 @@ def text(label: str, key: str, **more: Any) -> str:
 def tab(labels: Sequence[str], key: str = "tab") -> str:
     """A row of tabs. Only the chosen one's content is computed, by the caller, below it."""
     return choice(
-        st.segmented_control, "Section", labels, key, labels[0], required=True, label_visibility="collapsed"
+        st.segmented_control,
+        "Section",
+        labels,
+        key,
+        labels[0],
+        required=True,
+        label_visibility="collapsed",
+        wrap=False,
     )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 MISSING = "–"
 STAT_NAMES = {"adr": "Damage", "kast": "KAST", "kpr": "Kills", "fkpr": "First kills", "apr": "Assists"}
+STAT_FORMATS = {"adr": ".0f", "kast": ".0%", "kpr": ".2f", "fkpr": ".2f", "apr": ".2f"}
 MODEL_QUESTIONS = {
     "window": "How well has he played lately? Rates the past three months only.",
     "career": "How good is he, and what comes next? Learns from the whole career.",

@@ -233,7 +233,7 @@ def test_the_menu_keeps_the_model_and_a_dot_opens_its_player(start):
     click(start, "Career")
     expect(start.get_by_text("Learns from the whole career")).to_be_visible()
     start.get_by_test_id("stTopNavSection").filter(has_text="Players").last.click()
-    start.get_by_role("link", name="Quadrants").click()
+    start.get_by_text("Quadrants").last.click()
     expect(start).to_have_url(re.compile(r"quadrants\?model=career"))
     settle(start)
     dots = [dot.bounding_box() for dot in start.locator(".scatterlayer .trace").first.locator(".point").all()]

@@ -30,7 +30,7 @@ def visit(monkeypatch):
     shown = []
     monkeypatch.setattr(panel, "_component", lambda: lambda data, key: shown.append(data["html"]))
 
-    def open_page(page, **parameters):
+    def open_page(page, /, **parameters):
         shown.clear()
         app = AppTest.from_file(dashboard_folder() / "app.py", default_timeout=120)
         if page != "home":

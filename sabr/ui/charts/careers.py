@@ -11,6 +11,7 @@ from sabr.ui.colours import NEUTRAL, SERIES_COLOURS
 
 BAND_OVERHANG = pd.Timedelta(days=6)
 TEAM_STRIP, EVENT_STRIP = 108, -4
+STRIP_COLOUR = "#646a80"
 
 
 def career_curves(
@@ -90,7 +91,7 @@ def _team_strip(stints: pd.DataFrame) -> Trace:
         milliseconds,
         [TEAM_STRIP] * len(stints),
         "",
-        "rgba(138,143,163,0.22)",
+        STRIP_COLOUR,
         base=stints["start"].dt.strftime("%Y-%m-%d").tolist(),
         orientation="h",
         width=9,
@@ -98,6 +99,7 @@ def _team_strip(stints: pd.DataFrame) -> Trace:
         textposition="inside",
         insidetextanchor="start",
         textangle=0,
+        textfont={"color": "white"},
         **hover(f"{row.team}, from {words.day(row.start)}" for row in stints.itertuples()),
     )
 

@@ -24,7 +24,7 @@ from sabr.ui.charts.base import (
 from sabr.ui.colours import ACCENT, GAIN, LOSS, NEUTRAL, ROLE_SYMBOLS, SERIES_COLOURS, colour_of
 
 QUADRANT_NAMES = ("Team player", "Complete package", "Struggling fragger", "Star fragger")
-MAX_LABELS = 14
+MAX_LABELS = 12
 # The room that a label takes on a phone, in points of quality and utility.
 LABEL_ROOM = np.array([19, 5])
 
@@ -44,7 +44,7 @@ def quadrant_map(players: pd.DataFrame) -> Any:
     standouts = players.iloc[
         np.argsort(-np.hypot(players["quality"] - 45, players["utility"] - 50).to_numpy())
     ]
-    labels = _labels(standouts[_clear_above(standouts)].head(3 * MAX_LABELS), "player")
+    labels = _labels(standouts[_clear_above(standouts)].head(MAX_LABELS))
     return _on_quadrants([*traces, labels], "Players by quality and utility", 620, on_select="rerun")
 
 
@@ -61,12 +61,22 @@ def quadrant_path(points: pd.DataFrame) -> None:
     }
     faint = {"color": "rgba(100,112,228,0.35)", "width": 1.5}
     path = line(points["quality"], points["utility"], "", ACCENT, marker=marker, line=faint, **hover(texts))
-    ends = points.iloc[[-1, 0]]
-    _on_quadrants(
-        [path, _labels(ends.assign(month=ends["as_of"].dt.strftime("%b %Y")), "month")],
-        "His path by quality and utility",
-        360,
-    )
+    ends = [
+        dots(
+            [row.quality],
+            [row.utility],
+            f"{row.as_of:%b %Y}",
+            colour,
+            13,
+            symbol,
+            hoverinfo="skip",
+            hovertext="",
+        )
+        for row, colour, symbol in zip(
+            points.iloc[[0, -1]].itertuples(), (NEUTRAL, SERIES_COLOURS[1]), ("square", "star"), strict=True
+        )
+    ]
+    _on_quadrants([path, *ends], "His path by quality and utility", 360)
 
 
 def stat_profiles(players: pd.DataFrame, stat_sd: pd.Series) -> None:
@@ -138,16 +148,16 @@ def _clear_above(points: pd.DataFrame) -> np.ndarray:
     return ~((np.abs(across) < LABEL_ROOM[0] / 4) & (up > 0) & (up < LABEL_ROOM[1] + 1)).any(axis=0)
 
 
-def _labels(points: pd.DataFrame, column: str) -> Trace:
+def _labels(points: pd.DataFrame) -> Trace:
     """Label the points in order, leaving out any that would touch an earlier label."""
     places = points[["quality", "utility"]].to_numpy()
     kept: list[int] = []
     for position, place in enumerate(places):
-        if len(kept) < MAX_LABELS and not (np.abs(places[kept] - place) < LABEL_ROOM).all(axis=1).any():
+        if not (np.abs(places[kept] - place) < LABEL_ROOM).all(axis=1).any():
             kept.append(position)
     shown = {
         "mode": "text",
-        "text": [plain(text) for text in points[column].iloc[kept]],
+        "text": [plain(text) for text in points["player"].iloc[kept]],
         "textposition": "top center",
     }
     return line(places[kept, 0], places[kept, 1] + 1.2, "", NEUTRAL, **shown) | {

@@ -132,7 +132,8 @@ A team gets two ratings a map: its *result* against the expected margin, and the
             ),
             Figure(
                 "Does a good map carry over?",
-                "By the time between two maps, with 95% ranges clustered by player and month.",
+                "With 95% ranges, clustered by player and month. His baseline is fitted on the same maps, "
+                "which pushes every point a little below zero.",
                 "serial-correlation",
                 studies.serial_correlation,
             ),

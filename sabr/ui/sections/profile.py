@@ -17,7 +17,6 @@ from sabr.ui.view import View
 MAX_OVERLAYS = 4
 LOG_PAGE, EXTREMES = 25, 5
 NOT_RATED_NOW = "He has no maps in the current window, so he has no rating today. Pick an earlier date above."
-NEXT_MAP_UNITS = {"adr": ".0f", "kast": ".0%", "kpr": ".2f", "fkpr": ".2f", "apr": ".2f"}
 
 
 def headline(view: View, rating: pd.Series) -> Markup:
@@ -106,7 +105,8 @@ def explanation(view: View, rating: pd.DataFrame) -> None:
     steps = waterfall(player)
     schedule = "tougher" if steps["Opponents"] >= 0 else "softer"
     about = (
-        f"His raw stats alone are worth {words.number(steps.iloc[0], '.1f')}. His opponents were "
+        f"His raw stats alone are worth {words.number(steps.iloc[0], '.1f')} (raw figures can leave the "
+        "0-100 scale). His opponents were "
         f"{schedule} than average, which is worth {words.number(steps['Opponents'], '+.1f')}. "
         "Shrinkage is the part of his record that the model puts down to luck or to the past."
     )
@@ -129,7 +129,7 @@ def splits(view: View, maps: pd.DataFrame) -> None:
         columns.KDA,
         markup.figure_column("Performance", "performance"),
     ]
-    none = "None of his maps has all five stats."
+    none = "No map of his has all five stats."
     show(
         markup.grid(
             _split(maps, "agent"),
@@ -161,7 +161,7 @@ def match_log(view: View, maps: pd.DataFrame) -> None:
 
 def _stats(player: pd.Series) -> Markup:
     def projected(row: pd.Series, *points: str) -> list:
-        return [*(player[f"{row.stat}_next_{point}"] for point in points), NEXT_MAP_UNITS[row.stat]]
+        return [*(player[f"{row.stat}_next_{point}"] for point in points), words.STAT_FORMATS[row.stat]]
 
     layout = [
         Column("Per round", lambda row: words.STAT_NAMES[row.stat]),

@@ -156,4 +156,4 @@ def notable_maps(view: View, maps: pd.DataFrame, quadrant: str, title: str, abou
     chosen = maps[maps["quadrant"] == quadrant]
     # The clearest cases: a win with the weakest players, or a loss with the strongest.
     clearest = chosen.loc[(chosen["performance_rating"] - 50).abs().nlargest(NOTABLE_MAPS).index]
-    return markup.heading(title, about) + markup.table(clearest, layout, "None in its last 12 months.")
+    return markup.heading(title, about) + markup.table(clearest, layout, "No such map in its last 12 months.")

@@ -1,0 +1,1 @@
+"""Timings of SABR through every interface. Run `python -m benchmarks --help`."""

@@ -1,0 +1,76 @@
+"""Every command as a fresh process, and every API call inside one."""
+
+import json
+import shutil
+import sys
+
+from benchmarks.datasets import MODELS, Dataset
+from benchmarks.measure import Results, run
+from sabr.api.exports import EXPORTS
+from tests.fixtures.browser import SABR
+
+READ_WITH_PANDAS = "import sys, pandas; [pandas.read_csv(file) for file in sys.argv[1:]]"
+
+
+def measure_commands(dataset: Dataset) -> Results:
+    home = dataset.new_home()
+
+    def sabr(*arguments: object) -> str:
+        return str(run([*SABR, *arguments], home))
+
+    results = {"--help": sabr("--help"), "template": sabr("template")}
+    reading = run([sys.executable, "-c", READ_WITH_PANDAS, *dataset.files], home)
+    importing = run([*SABR, "import", *dataset.files], home)
+    results |= {
+        "import": str(importing),
+        "import, against pandas reading": f"{importing.seconds / reading.seconds:.1f} times",
+    }
+    for model in MODELS:
+        results[f"build, {model}"] = sabr("build", "--model", model)
+    for model in MODELS:
+        exports = {
+            table: run([*SABR, "export", table, "--model", model, "-o", home / "out.csv"], home)
+            for table in EXPORTS
+        }
+        results[f"export players, {model}"] = str(exports["players"])
+        results[f"the slowest export, {model}"] = str(max(exports.values()))
+        results[f"export players --as-of, {model}"] = sabr(
+            "export", "players", "--model", model, "--as-of", "2025-04-12"
+        )
+    results |= {
+        "backtest": sabr("backtest"),
+        "study published": sabr("study", "published"),
+        "imports": sabr("imports"),
+    }
+    teams = run([*SABR, "export", "teams", "-o", home / "teams.json"], home) and json.loads(
+        (home / "teams.json").read_bytes()
+    )
+    results["merge"] = sabr("merge", "--", teams[0]["team_id"], teams[1]["team_id"])
+    results["undo"] = sabr("undo", 2)
+    shutil.rmtree(home)
+    return results
+
+
+def measure_api(dataset: Dataset) -> Results:
+    """Also a rebuild after one more day, which must give exactly a cold build's results."""
+    earlier, last_day = dataset.split_at_last_day()
+    results = {}
+    for model in MODELS:
+        cold, warm = dataset.new_home(), dataset.new_home()
+        run([*SABR, "import", *earlier], warm)
+        shutil.copytree(warm, cold, dirs_exist_ok=True)
+        run([*SABR, "build", "--model", model], warm)
+        costs = [
+            run([sys.executable, "-m", "benchmarks.api_calls", model, *last_day], home)
+            for home in (cold, warm)
+        ]
+        first, again = (json.loads(cost.output) for cost in costs)
+        same = "identical" if first.pop("digest") == again["digest"] else "DIFFERENT"
+        results |= {f"{call}, {model}": f"{seconds:.2f} s" for call, seconds in first.items()}
+        results[f"build after one more day, {model}"] = (
+            f"{again['build']:.2f} s ({again['build'] / first['build']:.2f}), {same}"
+        )
+        results[f"peak memory, {model}"] = f"{costs[0].megabytes:,.0f} MB"
+        for home in (cold, warm):
+            shutil.rmtree(home)
+    return results
