@@ -26,6 +26,7 @@ class MatchStream:
     maps_won: Ints  # (series, 2)
     rounds_won: Floats  # (series, 2) summed over the maps that have a score
     scored_maps: Ints  # (series,)
+    squared_margins: Floats  # (series,) the sum of those maps' squared round margins
     lineup: Ints  # (series, 2, 5) the starters, padded with NOBODY
     # (series, 2, 5) each starter's box-score lead over his team-mates, summed over the maps that have one
     lead: Floats
@@ -40,9 +41,9 @@ class MatchStream:
 def match_stream(league: League) -> MatchStream:
     series = league.series
     scored = league.maps.dropna(subset=["team_rounds", "opponent_rounds"])
+    won, lost = scored["team_rounds"], scored["opponent_rounds"]
 
-    def per_series(column: str | None) -> Floats:
-        weights = scored[column] if column else None
+    def per_series(weights: pd.Series | None) -> Floats:
         return np.bincount(scored["series"], weights, minlength=len(series)).astype(float)
 
     lineup = _starters(league)
@@ -53,8 +54,9 @@ def match_stream(league: League) -> MatchStream:
         region=regions_at_the_time(league)[0],
         best_of=series["best_of"].to_numpy(np.int64),
         maps_won=series[["team_maps", "opponent_maps"]].to_numpy(np.int64),
-        rounds_won=np.column_stack([per_series("team_rounds"), per_series("opponent_rounds")]),
+        rounds_won=np.column_stack([per_series(won), per_series(lost)]),
         scored_maps=per_series(None).astype(np.int64),
+        squared_margins=per_series((won - lost) ** 2),
         lineup=lineup,
         lead=lead,
         lead_maps=lead_maps,

@@ -11,6 +11,7 @@ from sabr.settings import choose_settings
 from sabr.sources.simulated import simulate
 from sabr.teams.models.lineup import rate
 from sabr.teams.stream import NO_REGION, NOBODY, MatchStream, match_stream
+from sabr.teams.strength.box_scores import contrasts_of, read_box_scores
 from sabr.teams.strength.dials import PRIOR_LOG_MEAN, dials_of
 from sabr.teams.strength.evidence import gather_evidence
 from sabr.teams.strength.history import replay
@@ -41,6 +42,7 @@ def stream_of(team, margin, day=None, region=NO_REGION, lineup=None):
         maps_won=np.column_stack([margin > 0, margin <= 0]).astype(int),
         rounds_won=np.column_stack([13 + np.minimum(margin, 0), 13 - np.maximum(margin, 0)]),
         scored_maps=np.ones(count, dtype=int),
+        squared_margins=margin**2,
         lineup=np.full((count, 2, 5), NOBODY) if lineup is None else np.array(lineup),
         lead=np.zeros((count, 2, 5)),
         lead_maps=np.zeros((count, 2, 5)),
@@ -88,9 +90,9 @@ def dense_forecasts(stream):
 
     noise = dials.map_noise**2 / stream.scored_maps
     factor = np.linalg.cholesky(
-        covariance(one_hot(stream.team), dials.team_spread, dials.team_memory)
+        covariance(one_hot(stream.team), dials.form_spread, dials.form_memory)
         + covariance(one_hot(stream.lineup).sum(axis=2), dials.player_spread, dials.player_memory)
-        + covariance(one_hot(stream.region), dials.region_spread, dials.region_memory)
+        + covariance(one_hot(stream.region), dials.region_spread, 730)
         + covariance(evidence.traits_before, 1.5, 1500)
         + np.diag(noise)
     )
@@ -131,9 +133,38 @@ def test_the_settings_are_learned(noise, spread):
     team, strength = random_pairs(random, 200, 4200), random.normal(0, spread, 200)
     margin = strength[team[:, 0]] - strength[team[:, 1]] + random.normal(0, noise, len(team))
     stream = stream_of(team, margin, day=np.linspace(0, 50, len(team)))
-    dials = dials_of(replay(gather_evidence(stream)[0], no_memo).log_dials)
+    evidence, _ = gather_evidence(stream)
+    dials = dials_of(replay(evidence, no_memo).log_dials)
     assert dials.map_noise[0] == pytest.approx(noise, rel=0.05)
-    assert np.sqrt(dials.team_spread**2 + 5 * dials.player_spread**2)[0] == pytest.approx(spread, rel=0.25)
+    team_spread = np.sqrt(dials.form_spread**2 + 5 * dials.player_spread**2)
+    assert (team_spread * dials.stretch_at(evidence.obscurity[-1]))[0] == pytest.approx(spread, rel=0.25)
+
+
+def test_stopping_a_series_early_does_not_inflate_the_noise():
+    random = np.random.default_rng(5)
+    team, margins = random_pairs(random, 20, 2100), random.normal(0, 5.0, (2100, 3))
+    swept = margins[:, 0] * margins[:, 1] > 0
+    margins[swept, 2] = 0
+    stream = replace(
+        stream_of(team, margins.sum(axis=1), day=np.linspace(0, 50, len(team))),
+        best_of=np.full(len(team), 3),
+        maps_won=np.column_stack([(margins > 0).sum(axis=1), (margins < 0).sum(axis=1)]),
+        scored_maps=3 - swept,
+        squared_margins=(margins**2).sum(axis=1),
+    )
+    dials = dials_of(replay(gather_evidence(stream)[0], no_memo).log_dials)
+    assert dials.map_noise[0] == pytest.approx(5.0, rel=0.03)
+
+
+def test_gaps_are_learned_to_be_wider_in_an_open_circuit_than_in_a_league():
+    random = np.random.default_rng(6)
+    team, in_league = random_pairs(random, 100, 4500), np.arange(4500) % 5 == 4
+    team[in_league] = 100 + random_pairs(random, 40, in_league.sum())
+    strength = np.concatenate([random.normal(0, 4, 100), random.normal(0, 1, 40)])
+    margin = strength[team[:, 0]] - strength[team[:, 1]] + random.normal(0, 5.5, len(team))
+    lineup = np.where(in_league[:, None, None], five(team), NOBODY)
+    stream = stream_of(team, margin, day=np.linspace(0, 100, len(team)), lineup=lineup)
+    assert dials_of(replay(gather_evidence(stream)[0], no_memo).log_dials).stretch[0] > 1.5
 
 
 def test_ratings_follow_true_strength_and_odds_are_calibrated(simulation, stream, ratings):
@@ -262,6 +293,25 @@ def test_box_scores_tell_who_carries_a_team():
         return np.corrcoef(rated(stream).before[400:].ravel(), strength[400:].ravel())[0, 1]
 
     assert accuracy(sighted) > accuracy(blind) + 0.05
+
+
+@pytest.mark.parametrize("maps", [[3, 3, 3, 3, 3], [0, 2, 3, 1, 3], [0, 0, 2, 0, 0]])
+def test_box_scores_are_read_as_by_a_dense_solve_with_a_free_squad_level(maps):
+    random, dials, maps = np.random.default_rng(7), dials_of(PRIOR_LOG_MEAN), np.array(maps, dtype=float)
+    root, mean, lead = random.normal(size=(11, 11)), random.normal(size=11), random.normal(size=5)
+    prior, rounds_per_lead = root @ root.T, dials.seen_spread[0] / 0.4
+    design = np.column_stack([np.eye(11)[6:] / rounds_per_lead, np.ones(5)])
+    weighted = design.T * maps / 0.9**2
+    information = np.pad(np.linalg.inv(prior), (0, 1))
+    expected = np.linalg.inv(information + weighted @ design)
+    expected_mean = expected @ (information @ np.append(mean, 0) + weighted @ lead)
+
+    loadings, covariance = mean.reshape(1, 1, 11, 1, 1), prior.reshape(1, 1, 11, 11, 1)
+    read_box_scores(
+        loadings, covariance, contrasts_of(lead[None, None], maps[None, None], dials), np.array([0])
+    )
+    np.testing.assert_allclose(loadings.squeeze(), expected_mean[:11], atol=1e-8)
+    np.testing.assert_allclose(covariance.squeeze(), expected[:11, :11], atol=1e-8)
 
 
 def test_leads_are_measured_against_team_mates(stream):

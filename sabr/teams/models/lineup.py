@@ -1,4 +1,4 @@
-"""The career model's team layer: region + team + the five starters, learned from round margins."""
+"""The career model's team layer: region + form + the five starters, from margins and box scores."""
 
 import numpy as np
 

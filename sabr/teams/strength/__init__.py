@@ -1,1 +1,1 @@
-"""The parts of the line-up model: strength = region + team + the five starters."""
+"""The parts of the line-up model: strength = region + form + the five starters."""

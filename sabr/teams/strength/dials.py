@@ -15,19 +15,41 @@ class Dials(NamedTuple):
 
     map_noise: Floats  # sd of one map's round margin
     odds_scale: Floats  # the lead in rounds that multiplies the odds of winning a map by e
-    team_spread: Floats
-    team_memory: Floats
+    form_spread: Floats
+    form_memory: Floats
     player_spread: Floats
     player_memory: Floats
+    seen_ratio: Floats  # the spread of the worth that shows in box scores, over that of the rest
     region_spread: Floats
-    region_memory: Floats
+    stretch: Floats  # how many times as much a gap counts for each unit of obscurity
+
+    @property
+    def unseen_spread(self) -> Floats:
+        return self.player_spread / np.sqrt(1 + self.seen_ratio * self.seen_ratio)
+
+    @property
+    def seen_spread(self) -> Floats:
+        return self.unseen_spread * self.seen_ratio
+
+    def stretch_at(self, obscurity: Floats) -> Floats:
+        """(..., trials) what turns a gap in strength into the expected margin: stretch ^ obscurity."""
+        return np.exp(obscurity[..., None] * np.log(self.stretch))
 
 
-# Log-normal priors, as (median, sd of the log), in the order above.
-_PRIORS = np.array(
-    [(5.5, 0.3), (3.5, 0.15), (1.0, 0.7), (365, 1.0), (0.6, 0.7), (1000, 1.0), (0.8, 0.7), (730, 1.0)]
-)
-PRIOR_LOG_MEAN, PRIOR_LOG_SD = np.log(_PRIORS[:, 0]), _PRIORS[:, 1]
+# Log-normal priors, as (median, sd of the log). Wider ones let one lopsided event sway a young store.
+_PRIORS = {
+    "map_noise": (5.5, 0.3),
+    "odds_scale": (3.3, 0.15),
+    "form_spread": (0.8, 0.35),
+    "form_memory": (30, 0.5),
+    "player_spread": (0.6, 0.35),
+    "player_memory": (2000, 0.5),
+    "seen_ratio": (1.0, 0.35),
+    "region_spread": (0.8, 0.35),
+    "stretch": (1.0, 0.5),
+}
+PRIOR_LOG_MEAN = np.log([_PRIORS[name][0] for name in Dials._fields])
+PRIOR_LOG_SD = np.array([_PRIORS[name][1] for name in Dials._fields])
 
 
 def dials_of(log_dials: Floats) -> Dials:

@@ -9,7 +9,7 @@ from sabr.arrays import Floats, Ints
 from sabr.teams.appearances import latest_appearance
 from sabr.teams.stream import NO_REGION, NOBODY, MatchStream
 from sabr.teams.strength.squads import assumed_lineups, member_keys, sources_of, waves_of
-from sabr.teams.strength.traits import TRAITS, track_traits
+from sabr.teams.strength.traits import TRAITS, debut_days, obscurity_of, track_traits
 
 # The shared effects are: the constant 1, the worth of each trait and of having no region, and each region.
 FIRST_REGION = 1 + len(TRAITS) + 1
@@ -22,17 +22,21 @@ class Evidence:
     """One row a series. No row depends on a later series."""
 
     day: Floats
-    members: Ints  # (series, 2, 6) numbered in order of first appearance
-    sources: Ints  # (series, 2, 6) see `sources_of`
+    members: Ints  # (series, 2, seats) numbered in order of first appearance
+    sources: Ints  # (series, 2, seats) see `sources_of`
     wave: Ints
     region: Ints  # (series, 2)
     traits_before: Floats  # (series, 2, traits)
     traits_after: Floats
+    obscurity: Floats
     best_of: Ints
     outcome: Floats
     maps: Floats  # how many maps the result rests on: 0 if it is unknown
     margin: Floats  # the first team's mean round margin a map, or NaN
     map_lead: Floats  # its share of the maps, less a half
+    scatter: Floats  # the sum of squares of the maps' margins about `margin`
+    box_lead: Floats  # (series, 2, 5) each starter's mean box-score lead over his team-mates
+    box_maps: Floats  # (series, 2, 5) how many maps that rests on
 
     def rows(self, start: int, stop: int) -> "Evidence":
         return Evidence(*(getattr(self, field.name)[start:stop] for field in fields(self)))
@@ -43,8 +47,9 @@ class Register:
     """Who the members are, and how the last series left them."""
 
     key: Ints  # (members,) see `member_keys`
-    records: Floats  # (members + 1, 4) see `track_traits`
+    records: Floats  # (members + 1, 2) see `track_traits`
     lineup: Ints  # (teams, 5)
+    debut: Floats  # (teams,) the day of the first series
 
     def find(self, keys: Ints) -> Ints:
         """The members' numbers. Anybody unknown gets -1, which is the blank last row of every table."""
@@ -58,7 +63,7 @@ def gather_evidence(stream: MatchStream) -> tuple[Evidence, Register]:
     members = codes.astype(np.int64).reshape(keys.shape)
     sources, wave = sources_of(members, key >= 0), waves_of(members)
     traits_before, traits_after, records = track_traits(stream, members, sources, wave)
-    played = stream.maps_won.sum(axis=1)
+    debut, played = debut_days(stream), stream.maps_won.sum(axis=1)
     scored = (stream.scored_maps > 0) & (played > 0)
     round_lead = stream.rounds_won[:, 0] - stream.rounds_won[:, 1]
     evidence = Evidence(
@@ -69,15 +74,19 @@ def gather_evidence(stream: MatchStream) -> tuple[Evidence, Register]:
         region=stream.region,
         traits_before=traits_before,
         traits_after=traits_after,
+        obscurity=obscurity_of(stream.day[:, None] - debut[stream.team], keys >= 0),
         best_of=stream.best_of,
         outcome=stream.outcome,
         maps=np.where(scored, stream.scored_maps, np.minimum(played, _MOST_MAPS)).astype(float),
         margin=np.where(scored, round_lead / np.maximum(stream.scored_maps, 1), np.nan),
         map_lead=(stream.maps_won[:, 0] - stream.maps_won[:, 1]) / (2 * np.maximum(played, 1)),
+        scatter=stream.squared_margins - round_lead**2 / np.maximum(stream.scored_maps, 1),
+        box_lead=stream.lead / np.maximum(stream.lead_maps, 1),
+        box_maps=stream.lead_maps * (played > 0)[:, None, None],
     )
     latest = lineups[np.divmod(latest_appearance(stream), 2)]
     named_first = np.argsort(latest == NOBODY, axis=1, kind="stable")
-    return evidence, Register(key, records, np.take_along_axis(latest, named_first, axis=1))
+    return evidence, Register(key, records, np.take_along_axis(latest, named_first, axis=1), debut)
 
 
 def direct_loadings(traits: Floats, region: Ints, effects: int) -> Floats:

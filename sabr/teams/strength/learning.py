@@ -22,12 +22,15 @@ def trials_around(log_dials: Floats) -> Floats:
 def improved(log_dials: Floats, evidence: Evidence, trace: Trace) -> Floats:
     """One Fisher-scoring step up the log posterior, from a walk with `trials_around(log_dials)`.
 
-    The objective is the log prior + sum log N(margin; lead, variance) + sum log P(winner). Its second term
-    is the marginal likelihood of the round margins, written as one-step forecasts. The third calibrates the
-    odds, and is all there is where rounds are unknown. Older series count for less.
+    The objective is the log prior + the marginal likelihood of the maps' margins + sum log P(winner).
+    The margins give N(their mean; lead, variance), as one-step forecasts, and a chi-square for their scatter.
+    The mean alone would overstate the noise, because a series stops early when its maps agree. The winners
+    calibrate the odds, and are all there is where rounds are unknown. Older series count for less.
     """
     scored, played = ~np.isnan(evidence.margin), evidence.maps > 0
-    noise = dials_of(trials_around(log_dials)).map_noise ** 2 / evidence.maps[scored, None]
+    map_variance = dials_of(trials_around(log_dials)).map_noise ** 2
+    noise, several = map_variance / evidence.maps[scored, None], scored & (evidence.maps > 1)
+    scatter = (evidence.maps[several, None] - 1) * map_variance
     lead, variance = trace.lead[scored], trace.lead_variance[scored] + noise
     error = evidence.margin[scored] - lead[:, 0]
     chance = np.clip(trace.win_chance[played], 1e-6, 1 - 1e-6)
@@ -36,6 +39,7 @@ def improved(log_dials: Floats, evidence: Evidence, trace: Trace) -> Floats:
     moments = [
         (lead, evidence.margin[scored], recency[scored] / variance[:, 0]),
         (variance, error**2, recency[scored] / (2 * variance[:, 0] ** 2)),
+        (scatter, evidence.scatter[several], recency[several] / (2 * scatter[:, 0] * map_variance[0])),
         (chance, evidence.outcome[played], recency[played] / (chance[:, 0] * (1 - chance[:, 0]))),
     ]
     gradient, information = (PRIOR_LOG_MEAN - log_dials) / PRIOR_LOG_SD**2, np.diag(PRIOR_LOG_SD**-2)

@@ -39,7 +39,7 @@ def decay_since(trace: Trace, evidence: Evidence, appearance: Ints, day: Floats,
     series, side = np.divmod(appearance, 2)
     days, shared = np.maximum(day - evidence.day[series], 0), trace.shared_after[series]
     left_alone = _left_alone(trace, evidence, appearance, day, evidence.region[series, side], dials)
-    faded_shared = shared * shared_fade(days, shared.shape[-1], dials)[..., 0]
+    faded_shared = shared * shared_fade(days, shared.shape[-1])[..., 0]
     return points(left_alone, faded_shared) - points(trace.loadings_after[series, side], shared)
 
 
@@ -76,6 +76,6 @@ def _left_alone(
     """The loadings of an appearance's squad on a later day, if none of its members had played since."""
     series, side = np.divmod(appearance, 2)
     days = np.maximum(day - evidence.day[series], 0)[..., None, None]
-    fade = np.exp(-days / np.array([dials.team_memory, dials.player_memory]))
+    fade = np.exp(-days / np.array([dials.form_memory, dials.player_memory]))
     members = (fade * trace.members_after[series, side]).sum(axis=-2)
     return members + direct_loadings(evidence.traits_after[series, side], region, members.shape[-1])

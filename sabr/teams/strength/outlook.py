@@ -14,11 +14,11 @@ from sabr.teams.strength.dials import dials_of
 from sabr.teams.strength.evidence import Register, direct_loadings, gather_evidence
 from sabr.teams.strength.history import History, replay
 from sabr.teams.strength.ledger import POINTS_PER_ROUND, points
-from sabr.teams.strength.members import Members, recall, seat_priors
+from sabr.teams.strength.members import Members, recall
 from sabr.teams.strength.odds import win_chance
 from sabr.teams.strength.shared import Shared, variance_of
 from sabr.teams.strength.squads import member_keys
-from sabr.teams.strength.traits import squad_traits
+from sabr.teams.strength.traits import obscurity_of, squad_traits
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,14 @@ def ratings_now(outlook: Outlook) -> tuple[Floats, Floats]:
 
 def matchup(outlook: Outlook, teams: tuple[int, int], lineups: Ints) -> Odds:
     """The odds if these two teams field these (2, 5) players. One who never started is an average rookie."""
-    loadings, variances = _strengths(outlook, np.array(teams), np.asarray(lineups))
+    pair, lineups, dials = np.array(teams), np.asarray(lineups), dials_of(outlook.log_dials)
+    loadings, variances = _strengths(outlook, pair, lineups)
     ratings = _rating(outlook, loadings)
-    lead = (ratings[0] - ratings[1]) / POINTS_PER_ROUND
-    variance = variances.sum() + _shared_variance(outlook, loadings[0] - loadings[1])
-    chances = win_chance(lead, variance, np.array([1, 3, 5]), dials_of(outlook.log_dials).odds_scale)
+    age = outlook.now - outlook.register.debut[pair]
+    stretch = dials.stretch_at(obscurity_of(age, member_keys(pair, lineups) >= 0))
+    lead = stretch * (ratings[0] - ratings[1]) / POINTS_PER_ROUND
+    variance = stretch**2 * (variances.sum() + _shared_variance(outlook, loadings[0] - loadings[1]))
+    chances = win_chance(lead, variance, np.array([1, 3, 5]), dials.odds_scale)
     return Odds(float(chances[0]), float(chances[1]), float(chances[2]), ratings)
 
 
@@ -104,11 +107,10 @@ def region_strengths(outlook: Outlook) -> RegionStrengths:
 def _strengths(outlook: Outlook, teams: Ints, lineups: Ints) -> tuple[Floats, Floats]:
     """Each squad's loadings on the shared effects, and its variance given those."""
     squads = outlook.register.find(member_keys(teams, lineups))
-    prior_variance, memory = seat_priors(dials_of(outlook.log_dials))
-    loadings, explained = recall(outlook.members, squads, np.array(outlook.now), memory)
+    loadings, covariance = recall(outlook.members, squads, np.array(outlook.now), dials_of(outlook.log_dials))
     traits = squad_traits(outlook.register.records[squads])
     direct = direct_loadings(traits, outlook.region[teams], loadings.shape[2])
-    return loadings.sum(axis=1)[..., 0] + direct, prior_variance.sum() - explained.sum(axis=(1, 2, 3))
+    return loadings.sum(axis=1)[..., 0] + direct, covariance.sum(axis=(1, 2, 3))
 
 
 def _rating(outlook: Outlook, loadings: Floats) -> Floats:

@@ -8,8 +8,9 @@ from sabr.arrays import Floats
 from sabr.teams.strength.dials import Dials
 from sabr.teams.strength.evidence import FIRST_REGION
 
-# The prior sd of a trait's worth in rounds, and its memory in days. So few effects cannot teach either.
+# The prior sd of a trait's worth in rounds, and memories in days. So few effects cannot teach these.
 _TRAIT_SPREAD, _TRAIT_MEMORY = 1.5, 1500.0
+_REGION_MEMORY = 730.0
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Shared:
 
     @staticmethod
     def unknown(day: float, effects: int, dials: Dials) -> "Shared":
-        covariance, _ = _priors(effects, dials)
+        covariance = _prior_covariance(effects, dials)
         mean = np.zeros(covariance.shape[1:])
         mean[0] = 1
         return Shared(np.array([day]), mean[None], covariance[None])
@@ -49,9 +50,11 @@ def variance_of(loadings: Floats, covariance: Floats) -> Floats:
     return dot(loadings, dot(loadings[..., None, :, :], covariance))
 
 
-def shared_fade(days: Floats, effects: int, dials: Dials) -> Floats:
-    """(..., effects, trials) the share of each effect that outlasts so many days."""
-    return np.exp(-np.maximum(days, 0)[..., None, None] / _priors(effects, dials)[1])
+def shared_fade(days: Floats, effects: int) -> Floats:
+    """(..., effects, 1) the share of each effect that outlasts so many days."""
+    memory = np.full((effects, 1), _REGION_MEMORY)
+    memory[0], memory[1:FIRST_REGION] = np.inf, _TRAIT_MEMORY
+    return np.exp(-np.maximum(days, 0)[..., None, None] / memory)
 
 
 def filter_shared(
@@ -61,9 +64,9 @@ def filter_shared(
     fade, kept, renewed = _drift(np.diff(day, prepend=known.day), residual.shape[1], dials)
     # With the mean as one more row of the covariance, each step of this long loop is a single update.
     kept = np.concatenate([kept, fade[:, None]], axis=1)
-    renewed = np.concatenate([renewed, np.zeros_like(fade[:, None])], axis=1)
+    renewed = np.concatenate([renewed, np.zeros_like(renewed[:, :1])], axis=1)
     belief = np.concatenate([known.covariance[0], known.mean])
-    before, after = np.empty_like(kept), np.empty_like(kept)
+    before, after = np.empty_like(renewed), np.empty_like(renewed)
     for series, (loadings, precision) in enumerate(zip(residual, weight, strict=True)):
         before[series] = belief = kept[series] * belief + renewed[series]
         projected = dot(loadings, belief)
@@ -72,15 +75,14 @@ def filter_shared(
     return Shared(day, before[:, -1], before[:, :-1]), Shared(day, after[:, -1], after[:, :-1])
 
 
-def _priors(effects: int, dials: Dials) -> tuple[Floats, Floats]:
-    """The prior covariance, and each effect's memory. The constant is certain and never fades."""
-    spread, memory = np.zeros((2, effects, len(dials.region_spread)))
+def _prior_covariance(effects: int, dials: Dials) -> Floats:
+    """The constant is certain."""
+    spread = np.zeros((effects, len(dials.region_spread)))
     spread[1:FIRST_REGION], spread[FIRST_REGION:] = _TRAIT_SPREAD, dials.region_spread
-    memory[0], memory[1:FIRST_REGION], memory[FIRST_REGION:] = np.inf, _TRAIT_MEMORY, dials.region_memory
-    return np.eye(effects)[..., None] * spread**2, memory
+    return np.eye(effects)[..., None] * spread**2
 
 
 def _drift(days: Floats, effects: int, dials: Dials) -> tuple[Floats, Floats, Floats]:
-    fade = shared_fade(days, effects, dials)
+    fade = shared_fade(days, effects)
     kept = fade[:, None] * fade[:, :, None]
-    return fade, kept, (1 - kept) * _priors(effects, dials)[0]
+    return fade, kept, (1 - kept) * _prior_covariance(effects, dials)

@@ -1,6 +1,8 @@
-"""Who plays in each series. A squad has six members: the team itself, then five players.
+"""Who plays in each series.
 
-A seat whose player is unknown holds a stand-in, a nameless player who belongs to that team alone.
+A squad has eleven members: the team's form, five players' unseen worth, and the same players' seen worth,
+which is the part that shows in box scores. A seat whose player is unknown holds a stand-in, a nameless
+player who belongs to that team alone.
 """
 
 import numpy as np
@@ -11,14 +13,19 @@ from sabr.game import LINEUP_SIZE
 from sabr.teams.appearances import previous_appearance
 from sabr.teams.stream import NOBODY, MatchStream
 
-SQUAD_SIZE = 1 + LINEUP_SIZE
+SQUAD_SIZE = 1 + 2 * LINEUP_SIZE
+FIRST_SEEN_SEAT = 1 + LINEUP_SIZE
+# The seats that name the team and each player once.
+ROLL_CALL = slice(FIRST_SEEN_SEAT)
 NEVER = -1
+_LARGEST_PIECE = 32
 
 
 def member_keys(team: Ints, lineup: Ints) -> Ints:
-    """(..., 6) one number for each member: players are not negative, teams and their stand-ins are."""
+    """(..., 11) one number for each member: players are not negative, teams and their stand-ins are."""
     own = -1 - (SQUAD_SIZE * team[..., None] + np.arange(SQUAD_SIZE))
-    own[..., 1:] = np.where(lineup == NOBODY, own[..., 1:], lineup)
+    players = np.concatenate([2 * lineup, 2 * lineup + 1], axis=-1)
+    own[..., 1:] = np.where(np.tile(lineup == NOBODY, 2), own[..., 1:], players)
     return own
 
 
@@ -57,7 +64,7 @@ def waves_of(members: Ints) -> Ints:
     """Each series' wave: one more than the latest wave that any of its members played in."""
     latest = [0] * (int(members.max(initial=0)) + 1)
     waves = []
-    for playing in members.reshape(-1, 2 * SQUAD_SIZE).tolist():
+    for playing in members[..., ROLL_CALL].reshape(len(members), -1).tolist():
         wave = 1 + max([latest[member] for member in playing])
         for member in playing:
             latest[member] = wave
@@ -66,6 +73,8 @@ def waves_of(members: Ints) -> Ints:
 
 
 def by_wave(waves: Ints) -> list[Ints]:
-    """The series of each wave, in order."""
+    """The series of each wave, in order. A large wave comes in pieces that fit the processor's cache."""
     order = np.argsort(waves, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(waves[order])) + 1)
+    in_order = waves[order]
+    place = np.arange(len(waves)) - in_order.searchsorted(in_order)
+    return np.split(order, np.flatnonzero(place % _LARGEST_PIECE == 0)[1:])

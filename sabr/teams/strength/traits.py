@@ -1,31 +1,44 @@
 """What is known of a squad apart from its results. The model learns what each trait is worth.
 
-Box scores: the sum of the five players' impacts. A player's impact is the shrunk mean over his maps of
-(his lead over his team-mates + their mean impact), so it stays comparable when he changes team.
-Newness: the mean over the six members of 10 / (10 + series played).
+Newness: the mean over the team and its five players of 10 / (10 + series played).
 Late arrival: 1 for a team that was not there when the data began, and so probably came up from below.
+
+Obscurity adds no strength. It marks the open circuits, where gaps are wider than among established teams.
 """
 
 import numpy as np
 
-from sabr.arrays import Floats, Ints
-from sabr.game import LINEUP_SIZE
+from sabr.arrays import Flags, Floats, Ints
 from sabr.teams.stream import MatchStream
-from sabr.teams.strength.squads import SQUAD_SIZE, by_wave
+from sabr.teams.strength.squads import ROLL_CALL, by_wave
 
-TRAITS = ("box scores", "newness", "late arrival")
-# Each series keeps this share of a player's earlier box scores, which start as this many average maps.
-_BOX_SCORE_KEPT, _PRIOR_MAPS = 0.98, 15.0
+TRAITS = ("newness", "late arrival")
 _SETTLING_SERIES = 10.0
 _FOUNDING_DAYS = 60.0
+_YOUTH_DAYS = 365.0
 # The columns of a member's record.
-_SERIES, _IMPACT, _MAPS, _LATE = range(4)
+_SERIES, _LATE = range(2)
 
 
 def squad_traits(records: Floats) -> Floats:
-    """(..., traits) from the (..., 6, 4) records of a squad's members."""
-    newness = _SETTLING_SERIES / (_SETTLING_SERIES + records[..., _SERIES])
-    return np.stack([_summed_impact(records), newness.mean(axis=-1), records[..., 0, _LATE]], axis=-1)
+    """(..., traits) from the (..., seats, 2) records of a squad's members."""
+    newness = _SETTLING_SERIES / (_SETTLING_SERIES + records[..., ROLL_CALL, _SERIES])
+    return np.stack([newness.mean(axis=-1), records[..., 0, _LATE]], axis=-1)
+
+
+def obscurity_of(age: Floats, is_player: Flags) -> Floats:
+    """The mean over two squads of exp(-team's age in years) + its share of stand-ins.
+
+    `age` is (..., 2) in days since the team's first series, and `is_player` is (..., 2, seats).
+    """
+    return (np.exp(-np.maximum(age, 0) / _YOUTH_DAYS) + (~is_player[..., 1:]).mean(axis=-1)).mean(axis=-1)
+
+
+def debut_days(stream: MatchStream) -> Floats:
+    """By team code."""
+    debut = np.full(stream.team.max() + 1, np.inf)
+    np.minimum.at(debut, stream.team.ravel(), stream.day.repeat(2))
+    return debut
 
 
 def track_traits(
@@ -35,24 +48,13 @@ def track_traits(
 
     The last record is a blank one, for anybody who has not played.
     """
-    records = np.zeros((members.max() + 2, 4))
-    teams, debut = np.unique(members[..., 0], return_index=True)
-    records[teams, _LATE] = stream.day[debut // 2] > stream.day[0] + _FOUNDING_DAYS
-    gains = np.zeros((len(members), 2, SQUAD_SIZE, 4))
-    gains[..., _SERIES] = 1
-    gains[:, :, 1:, _IMPACT], gains[:, :, 1:, _MAPS] = stream.lead, stream.lead_maps
-    has_result = stream.maps_won.sum(axis=1)[:, None, None, None] > 0
-    kept = np.where(has_result, [1, _BOX_SCORE_KEPT, _BOX_SCORE_KEPT, 1], 1)
-    gains *= has_result
-    before = np.empty_like(gains)
+    records = np.zeros((members.max() + 2, 2))
+    records[members[..., 0], _LATE] = debut_days(stream)[stream.team] > stream.day[0] + _FOUNDING_DAYS
+    members, sources = members[..., ROLL_CALL], sources[..., ROLL_CALL]
+    gains = np.zeros((len(members), 1, 1, 2))
+    gains[:, 0, 0, _SERIES] = stream.maps_won.sum(axis=1) > 0
+    before = np.empty((*members.shape, 2))
     for rows in by_wave(waves):
         before[rows] = so_far = records[sources[rows]]
-        gained = gains[rows]
-        gained[..., _IMPACT] += gained[..., _MAPS] * (_summed_impact(so_far) / LINEUP_SIZE)[..., None]
-        gains[rows] = gained
-        records[members[rows]] = kept[rows] * so_far + gained
-    return squad_traits(before), squad_traits(kept * before + gains), records
-
-
-def _summed_impact(records: Floats) -> Floats:
-    return (records[..., _IMPACT] / (records[..., _MAPS] + _PRIOR_MAPS)).sum(axis=-1)
+        records[members[rows]] = so_far + gains[rows]
+    return squad_traits(before), squad_traits(before + gains), records

@@ -32,7 +32,7 @@ class Trace:
     shared_after: Floats
     loadings_before: Floats  # (series, 2, effects) strength = loadings . shared
     loadings_after: Floats
-    members_after: Floats  # (series, 2, 2, effects) the parts of that from the team itself, and its players
+    members_after: Floats  # (series, 2, 2, effects) the parts of that from its form, and its players
     variance_after: Floats  # (series, 2)
 
 
@@ -69,12 +69,12 @@ def _step(belief: Belief, evidence: Evidence, dials: Dials) -> tuple[Belief, Tra
     effects = before.mean.shape[1]
     loadings = found.before + direct_loadings(evidence.traits_before, evidence.region, effects)[..., None]
     gap = loadings[:, 0] - loadings[:, 1]
-    lead = dot(gap, before.mean)
-    lead_variance = found.variance_before.sum(axis=1) + variance_of(gap, before.covariance)
+    stretch = dials.stretch_at(evidence.obscurity)
+    lead = stretch * dot(gap, before.mean)
+    lead_variance = stretch**2 * (found.variance_before.sum(axis=1) + variance_of(gap, before.covariance))
     loadings_after = found.after.sum(axis=2) + direct_loadings(
         evidence.traits_after, evidence.region, effects
     )
-    own = found.variance_before[..., 0]
     through_shared = variance_of(loadings_after[..., None], after.covariance[:, None, ..., :1])[..., 0]
     trace = Trace(
         lead=lead,
@@ -85,7 +85,7 @@ def _step(belief: Belief, evidence: Evidence, dials: Dials) -> tuple[Belief, Tra
         loadings_before=loadings[..., 0].copy(),
         loadings_after=loadings_after,
         members_after=found.after,
-        variance_after=own - own * own * found.weight[:, :1] + through_shared,
+        variance_after=found.variance_after + through_shared,
     )
     return Belief(belief.members, after.part(slice(-1, None))), trace
 
