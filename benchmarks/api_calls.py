@@ -3,24 +3,49 @@
 import json
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Callable
+from unittest.mock import patch
 
 import pandas as pd
 
 from sabr import build, export, import_files, odds
 from sabr.api.exports import EXPORTS
+from sabr.pipeline.dataset import Dataset
+from sabr.pipeline.ratings import Ratings
 
 model, *files = sys.argv[1:]
+seconds: dict[str, float] = defaultdict(float)
+
+
+def counted(method: Callable, name: str, sign: int = 1) -> Callable:
+    def timed(*arguments: object) -> object:
+        started = time.perf_counter()
+        result = method(*arguments)
+        seconds[name] += sign * (time.perf_counter() - started)
+        return result
+
+    return timed
+
+
+def build_and_count_compute() -> None:
+    """Compute is a build less reading the facts and writing the results."""
+    with (
+        patch.object(Ratings, "fit_all", counted(Ratings.fit_all, "compute")),
+        patch.object(Ratings, "_compute", counted(Ratings._compute, "compute")),
+        patch.object(Dataset, "league", counted(Dataset.league, "compute", -1)),
+    ):
+        build(model)
+
+
 calls = {
     "import_files, one day": lambda: import_files(files),
-    "build": lambda: build(model),
+    "build": build_and_count_compute,
     "export players": lambda: export("players", model),
     "export player-maps": lambda: export("player-maps", model),
     "odds": lambda: odds(*export("teams", model)["team_id"][:2]),
 }
-seconds: dict[str, object] = {}
 for name, call in calls.items():
-    started = time.perf_counter()
-    call()
-    seconds[name] = time.perf_counter() - started
+    counted(call, name)()
 digest = [int(pd.util.hash_pandas_object(export(table, model)).sum()) for table in EXPORTS]
 print(json.dumps(seconds | {"digest": digest}))

@@ -67,9 +67,10 @@ def measure_api(dataset: Dataset) -> Results:
         first, again = (json.loads(cost.output) for cost in costs)
         same = "identical" if first.pop("digest") == again["digest"] else "DIFFERENT"
         results |= {f"{call}, {model}": f"{seconds:.2f} s" for call, seconds in first.items()}
-        results[f"build after one more day, {model}"] = (
-            f"{again['build']:.2f} s ({again['build'] / first['build']:.2f}), {same}"
-        )
+        for part in ("build", "compute"):
+            share = again[part] / first[part]
+            results[f"{part} after one more day, {model}"] = f"{again[part]:.2f} s ({share:.2f})"
+        results[f"results after one more day, {model}"] = same
         results[f"peak memory, {model}"] = f"{costs[0].megabytes:,.0f} MB"
         for home in (cold, warm):
             shutil.rmtree(home)

@@ -29,9 +29,12 @@ REGIONS, SWITCH = ("EMEA", "Pacific", "Americas"), ("Career", "3-month window")
 TEAM_LAYERS = ("Glicko-2, per match", "Glicko-1, monthly")
 DONE = "[data-test-script-state=notRunning]"
 # Times the next press: until the script has run, two frames are drawn and the browser is idle.
+# It gives null for a press that started no run.
 STOPWATCH = """() => { window.lap = new Promise(done => addEventListener("pointerdown", () => {
     const start = performance.now(), app = document.querySelector("[data-test-script-state]");
+    const missed = setTimeout(() => done(null), 3000);
     new MutationObserver((_, watcher) => {
+        clearTimeout(missed);
         if (app.dataset.testScriptState !== "notRunning") return;
         watcher.disconnect();
         requestAnimationFrame(() => requestAnimationFrame(() => requestIdleCallback(
@@ -46,7 +49,7 @@ def chromium() -> Iterator[Page]:
         context = playwright.chromium.launch(executable_path=find_chromium(playwright)).new_context(
             viewport={"width": 1440, "height": 1000}
         )
-        context.set_default_timeout(900_000)
+        context.set_default_timeout(400_000)
         yield context.new_page()
 
 
@@ -90,7 +93,7 @@ def measure_pages(dataset: Dataset) -> Results:
         serving(None, command=BARE, folder=dataset.scratch) as bare,
     ):
         load = _load(page, bare.url, ".js-plotly-plot")
-        floor = median(_press(page, f"Seed {turn % 3}") for turn in range(15))
+        floor = median(filter(None, (_press(page, f"Seed {turn % 3}") for turn in range(15))))
         results = {"Bare page": f"{load:.1f} s; {floor:.0f} ms"}
         for model in MODELS:
             for address, presses in _visits(model).items():
@@ -103,10 +106,11 @@ def measure_pages(dataset: Dataset) -> Results:
                     for label in presses * 2
                     if page.get_by_role("radio", name=label, exact=True).count()
                 ]
+                laps = list(filter(None, laps))
                 lap = f"; {median(laps):.0f} ms ({median(laps) / floor:.1f})" if laps else ""
                 results[f"{address.partition('?')[0] or 'home'}, {model}"] = f"{load:.1f} s{lap}"
             _load(page, f"{server.url}/lab?model={model}", ".panel")
-            refit = median(_change_team_layer(page, layer) for layer in TEAM_LAYERS)
+            refit = median(filter(None, (_change_team_layer(page, layer) for layer in TEAM_LAYERS)))
             results[f"lab, a new team layer, {model}"] = f"{refit:.0f} ms ({refit / floor:.1f})"
         results["Server memory"] = f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:,.0f} MB"
     return results
@@ -145,7 +149,7 @@ def _load(page: Page, url: str, drawn: str) -> float:
     return seconds
 
 
-def _press(page: Page, label: str, role: str = "radio") -> float:
+def _press(page: Page, label: str, role: str = "radio") -> float | None:
     page.evaluate(STOPWATCH)
     page.get_by_role(role, name=label, exact=True).first.click()
     milliseconds = page.evaluate("lap")
@@ -154,6 +158,6 @@ def _press(page: Page, label: str, role: str = "radio") -> float:
     return milliseconds
 
 
-def _change_team_layer(page: Page, layer: str) -> float:
+def _change_team_layer(page: Page, layer: str) -> float | None:
     page.get_by_role("combobox", name="Team layer").click()
     return _press(page, layer, "option")

@@ -36,3 +36,4 @@ st.download_button(
 )
 if len(view.ratings.table("leaderboard")):
     lab.nuts_check(trial, view.window.as_of)
+lab.warm_up(view)

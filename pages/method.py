@@ -15,10 +15,11 @@ show(
     )
 )
 
-text, figures = PARTS[url.tab(list(PARTS))]
+text, topics = PARTS[url.tab(list(PARTS))]
 st.markdown(text, width=860)
-for first in range(0, len(figures), 2):
-    for figure, column in zip(figures[first : first + 2], st.columns(2, gap="large"), strict=False):
+if topics:
+    topic = url.choice(st.pills, "Figures", list(topics), "topic", next(iter(topics)), required=True)
+    for figure, column in zip(topics[topic], st.columns(2, gap="large"), strict=False):
         with column:
             with st.spinner("Working this out from the data"):
                 rows = study_of(view.ratings, figure.study)

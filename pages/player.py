@@ -35,7 +35,7 @@ match url.tab(["Over time", "Why this rating", "Agents and maps", "Match log"]):
     case "Over time":
         profile.career(view, player_id, rating, maps)
     case "Why this rating":
-        profile.explanation(view, rating)
+        profile.explanation(rating)
     case "Agents and maps":
         profile.splits(view, maps)
     case "Match log":

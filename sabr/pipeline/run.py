@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import ModuleType
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,10 @@ class Run:
     settings: Settings
     memo: Memo
     _pools: dict[pd.Timestamp, Pool] = field(default_factory=dict, init=False, repr=False)
+    # Weak, so that the cache alone decides how many fits stay in memory.
+    _fits: WeakValueDictionary[pd.Timestamp, PlayerFit] = field(
+        default_factory=WeakValueDictionary, init=False, repr=False
+    )
 
     @classmethod
     def on(cls, league: League, day: pd.Timestamp | None, settings: Settings, memo: Memo) -> "Run":
@@ -86,7 +91,7 @@ class Run:
         return window_start(end, self.player_model.pool_months(self.settings))
 
     def period(self, end: pd.Timestamp) -> Period:
-        return Period(to_days(self.start_of(end)), to_days(end.replace(day=1)), end_of(end))
+        return _period(end, self.player_model.pool_months(self.settings))
 
     def rows_between(self, start: float, stop: float) -> slice:
         return slice(*np.searchsorted(self.observations.day, [start, stop]).tolist())
@@ -94,9 +99,12 @@ class Run:
     def fit(self, end: pd.Timestamp) -> PlayerFit:
         if not len(self.pool(end).player):
             return empty_fit()
+        if known := self._fits.get(end):
+            return known
         period, model = self.period(end), self.player_model
         rows = self.observations.between(-np.inf if model.READS_WHOLE_HISTORY else period.start, period.stop)
-        return self.memo(model.fit, rows, period, self.settings.for_players(), self.memo)
+        fit = self._fits[end] = self.memo(model.fit, rows, period, self.settings.for_players(), self.memo)
+        return fit
 
     def fits(self, progress: Progress | None = None) -> Iterator[tuple[pd.Timestamp, PlayerFit]]:
         for done, end in enumerate(self.ends):
@@ -221,3 +229,8 @@ class Run:
             "Map pick": maps["pick"].to_numpy(float),
         }
         return fit_margins(margin, features)
+
+
+@lru_cache(maxsize=1024)
+def _period(end: pd.Timestamp, months: int) -> Period:
+    return Period(to_days(window_start(end, months)), to_days(end.replace(day=1)), end_of(end))

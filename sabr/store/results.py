@@ -9,11 +9,13 @@ from typing import Any
 import duckdb
 import pandas as pd
 import pyarrow as pa
+from cachetools import LRUCache
 
 from sabr.errors import SabrError
 from sabr.home import data_folder
 
 KEPT_FILES = 6
+REMEMBERED_CELLS = 200_000
 MEMORY_LIMIT = "1GB"
 
 
@@ -30,9 +32,23 @@ class Results:
         self._database: duckdb.DuckDBPyConnection | None = None
         self._in_memory: set[str] = set()
         self.stored = False
+        # A page repeats most of its questions on every click.
+        self._answers: LRUCache = LRUCache(REMEMBERED_CELLS, getsizeof=lambda answer: max(answer.size, 1000))
+        self._answers_lock = threading.Lock()
 
     def query(self, tables: Iterable[str], sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
         """Run SQL that reads `tables`. Every call has its own cursor, so threads cannot mix rows."""
+        key = sql, repr(parameters)
+        with self._answers_lock:
+            answer = self._answers.get(key)
+        if answer is None:
+            answer = self._ask(tables, sql, parameters)
+            if answer.size < REMEMBERED_CELLS:
+                with self._answers_lock:
+                    self._answers[key] = answer
+        return answer.copy(deep=False)
+
+    def _ask(self, tables: Iterable[str], sql: str, parameters: Sequence[Any]) -> pd.DataFrame:
         try:
             with self._holding(tables).cursor() as cursor:
                 return cursor.execute(sql, parameters).df()
@@ -40,7 +56,7 @@ class Results:
             if not self.stored:
                 raise
             self._discard_file()
-            return self.query(tables, sql, parameters)
+            return self._ask(tables, sql, parameters)
 
     def open_file(self) -> bool:
         """Switch to the file, if it exists and is readable."""
@@ -75,8 +91,6 @@ class Results:
         _remove(file.parent.glob(f"{unfinished.name}*"))
         try:
             with duckdb.connect(unfinished, config={"memory_limit": MEMORY_LIMIT}) as database:
-                # Compressing takes most of a write's time, and these files are few and disposable.
-                database.execute("SET force_compression = 'uncompressed'")
                 database.begin()
                 for name in tables:
                     _create(database, name, self._compute(name))

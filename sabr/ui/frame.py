@@ -30,8 +30,9 @@ def open_page(opens_on: str | None = None) -> View:
     ratings = open_ratings(dataset, choose_settings(model, scrims=_rates_scrims(dataset)))
     with progress_bar() as progress:
         # Where the results cannot be stored, each table is computed in memory when it is read.
-        with suppress(SabrError):
-            ratings.store(progress)
+        if not ratings.results.open_file():
+            with suppress(SabrError), st.spinner("Rating the matches"):
+                ratings.store(progress)
         summary = ratings.table("summary").iloc[0]
         day = _chosen_day(dataset, summary["first_day"], summary["last_day"])
         if day < summary["last_day"]:

@@ -31,7 +31,8 @@ def day(key: str) -> date | None:
 def synced(key: str, value: Any, default: Any = None) -> dict[str, Any]:
     """The keywords that make a widget show `value` and write its changes to the URL."""
     state_key = f"url:{key}"
-    st.session_state[state_key] = value
+    if st.session_state.get(state_key, ...) != value:
+        st.session_state[state_key] = value
 
     def write() -> None:
         chosen, others = st.session_state[state_key], st.query_params

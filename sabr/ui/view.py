@@ -29,7 +29,7 @@ class View:
     @cached_property
     def window(self) -> Any:
         """The leaderboard's row of the table `windows`."""
-        return next(self.ratings.table("windows").query("is_current").itertuples())
+        return self.ratings.rows("windows", is_current=True).iloc[0]
 
     @cached_property
     def _shared(self) -> dict[str, str]:

@@ -8,14 +8,15 @@ from streamlit.testing.v1 import AppTest
 from sabr.home import dashboard_folder
 from sabr.ui import panel
 from sabr.ui.navigation import MENU
+from sabr.ui.sections.method import PARTS
 from tests.fixtures import matches
 
 PAGES = [name for section in MENU.values() for name in section]
 PARAMETERS = (
     "model as_of player team opponent match map event region role maps page sort agent season tab with plot "
-    "out sub q name drift thin series players team_layer beta months min_maps anchor pmr"
+    "out sub q name drift thin series players team_layer beta months min_maps anchor pmr topic scrims"
 ).split()
-TABS = ["Why this rating", "Agents and maps", "Match log", "Players", "Matches", "Limits"]
+TABS = ["Why this rating", "Agents and maps", "Match log"]
 STORES = {
     "results only": lambda: [matches.series(1), matches.series(2, "Wrens", "Owls", (1, 1), "2025-05-01")],
     "one series": lambda: [matches.series()],
@@ -54,7 +55,10 @@ def test_thin_stores(visit, tmp_path, store, model):
     for page in PAGES:
         visit(page, model=model, player="10", match="1" if page == "match" else "", out="10", sub="21")
     for tab in TABS:
-        visit("player" if tab in TABS[:3] else "method", model=model, tab=tab)
+        visit("player", model=model, tab=tab)
+    for tab, (_, topics) in PARTS.items():
+        for topic in topics or [""]:
+            visit("method", model=model, tab=tab, topic=topic)
     visit("match", model=model)
     visit("lab", model=model, pmr="v1", team_layer="glicko2", fit_beta="true")
     has_players = "player" in STORES[store]()[0]

@@ -88,12 +88,11 @@ def stat_profiles(players: pd.DataFrame, stat_sd: pd.Series) -> None:
         margin = Z90 * player[[f"{stat}_effect_sd" for stat in STATS]].to_numpy(float)
         texts = (f"{player['player']}: {words.effect(*pair)}" for pair in zip(STATS, effect, strict=True))
         spread = error_bars(effect / unit, (effect - margin) / unit, (effect + margin) / unit, colour)
-        name = player["player"] if len(players) > 1 else ""
         traces.append(
             dots(
                 effect / unit,
                 np.arange(len(STATS)) + offset,
-                name,
+                player["player"],
                 colour,
                 10,
                 error_x=spread,

@@ -1,6 +1,7 @@
 """The Lab's controls, its comparison with the defaults, and its check against NUTS."""
 
 from datetime import date
+from importlib import import_module
 from typing import get_args
 
 import pandas as pd
@@ -131,6 +132,13 @@ def match_ratings(usual: Ratings, trial: Ratings) -> Markup:
         markup.figure_column("Typical error", "sd", ".1f"),
     ]
     return markup.heading("Per-match ratings") + markup.table(rows, layout)
+
+
+def warm_up(view: View) -> None:
+    """Load what a refit needs once the page is drawn, so that the first change does not wait for it."""
+    view.ratings.dataset.league(view.ratings.settings.scrims)
+    for module in ("sklearn.decomposition", "sabr.players.fast"):
+        import_module(module)
 
 
 def nuts_check(trial: Ratings, end: pd.Timestamp) -> None:

@@ -40,7 +40,8 @@ def _margin_features(rows: pd.DataFrame) -> None:
     show(markup.table(rows, layout))
 
 
-PARTS: dict[str, tuple[str, list[Figure]]] = {
+# Each part has its text, and its figures by topic.
+PARTS: dict[str, tuple[str, dict[str, list[Figure]]]] = {
     "Teams": (
         """
 **Layer 1 rates teams, so that the others know how strong each opponent was.** The window model uses Glicko:
@@ -50,27 +51,31 @@ keeping a share *beta* (0.72) of the gap. The career model instead adds up a reg
 players, and learns from round margins, so a transfer moves it at once. Both hand on only the rating from
 *before* each match.
 """,
-        [
-            Figure(
-                "How hard to shrink",
-                "Glicko's error on the first 70% of series and on the rest. Lower is better.",
-                "beta-grid",
-                studies.beta_grid,
-            ),
-            Figure(
-                "Rating period and layer",
-                "On the last 30% of series, with beta fitted on the earlier ones or left at 1.",
-                "cadence",
-                _cadence,
-            ),
-            Figure(
-                "Ratings before and after shrinking",
-                "Shrinking narrows the spread.",
-                "team-distributions",
-                studies.team_distributions,
-            ),
-            Figure("The 0-100 score", "Active teams only.", "team-distributions", studies.team_scores),
-        ],
+        {
+            "Shrinkage": [
+                Figure(
+                    "How hard to shrink",
+                    "Glicko's error on the first 70% of series and on the rest. Lower is better.",
+                    "beta-grid",
+                    studies.beta_grid,
+                ),
+                Figure(
+                    "Rating period and layer",
+                    "On the last 30% of series, with beta fitted on the earlier ones or left at 1.",
+                    "cadence",
+                    _cadence,
+                ),
+            ],
+            "Distributions": [
+                Figure(
+                    "Ratings before and after shrinking",
+                    "Shrinking narrows the spread.",
+                    "team-distributions",
+                    studies.team_distributions,
+                ),
+                Figure("The 0-100 score", "Active teams only.", "team-distributions", studies.team_scores),
+            ],
+        },
     ),
     "Players": (
         """
@@ -83,26 +88,30 @@ stats together, month by month, and forgets slowly.
 *Utility* is the next (principal components PC1 and PC2). Both are fixed on one recent window, the *anchor*,
 so that every date is on the same scale.
 """,
-        [
-            Figure(
-                "What Quality and Utility are made of",
-                "Each stat's weight at the anchor.",
-                "loadings",
-                studies.loadings,
-            ),
-            Figure(
-                "Do the ratings last?",
-                "Neighbouring windows share most of their maps, which flatters them.",
-                "stability",
-                studies.stability,
-            ),
-            Figure(
-                "Agreement with VLR rating",
-                "Rank correlation {spearman:.2f} on the current leaderboard.",
-                "vlr-agreement",
-                studies.vlr_agreement,
-            ),
-        ],
+        {
+            "The two axes": [
+                Figure(
+                    "What Quality and Utility are made of",
+                    "Each stat's weight at the anchor.",
+                    "loadings",
+                    studies.loadings,
+                ),
+                Figure(
+                    "Do the ratings last?",
+                    "Neighbouring windows share most of their maps, which flatters them.",
+                    "stability",
+                    studies.stability,
+                ),
+            ],
+            "Agreement": [
+                Figure(
+                    "Agreement with VLR rating",
+                    "Rank correlation {spearman:.2f} on the current leaderboard.",
+                    "vlr-agreement",
+                    studies.vlr_agreement,
+                ),
+            ],
+        },
     ),
     "Matches": (
         """
@@ -114,42 +123,53 @@ of a map that it keeps is not a share of skill. Utility is too noisy to rate on 
 
 A team gets two ratings a map: its *result* against the expected margin, and the mean of its *players*.
 """,
-        [
-            Figure(
-                "Three versions of PMR",
-                "The first ran off the scale, the second fixed the scale, and the third shrinks.",
-                "pmr-calibration",
-                studies.pmr_calibration,
-            ),
-            Figure(
-                "Longer maps count for more", "The shrinkage factor, lambda.", "shrinkage", studies.shrinkage
-            ),
-            Figure(
-                "Signal and noise in one map",
-                "Much of “the rest” is damage and kills moving together.",
-                "shrinkage",
-                studies.variance_split,
-            ),
-            Figure(
-                "Does a good map carry over?",
-                "With 95% ranges, clustered by player and month. His baseline is fitted on the same maps, "
-                "which pushes every point a little below zero.",
-                "serial-correlation",
-                studies.serial_correlation,
-            ),
-            Figure(
-                "Result against players",
-                "Correlation {pearson:.2f}. The dots are a sample.",
-                "result-performance",
-                studies.result_performance,
-            ),
-            Figure(
-                "What predicts a margin",
-                "A feature stays only if it helps on maps it has not seen.",
-                "margin-features",
-                _margin_features,
-            ),
-        ],
+        {
+            "Versions": [
+                Figure(
+                    "Three versions of PMR",
+                    "The first ran off the scale, the second fixed the scale, and the third shrinks.",
+                    "pmr-calibration",
+                    studies.pmr_calibration,
+                ),
+            ],
+            "Noise": [
+                Figure(
+                    "Longer maps count for more",
+                    "The shrinkage factor, lambda.",
+                    "shrinkage",
+                    studies.shrinkage,
+                ),
+                Figure(
+                    "Signal and noise in one map",
+                    "Much of “the rest” is damage and kills moving together.",
+                    "shrinkage",
+                    studies.variance_split,
+                ),
+            ],
+            "Form": [
+                Figure(
+                    "Does a good map carry over?",
+                    "With 95% ranges, clustered by player and month. His baseline is fitted on the same "
+                    "maps, which pushes every point a little below zero.",
+                    "serial-correlation",
+                    studies.serial_correlation,
+                ),
+            ],
+            "Team maps": [
+                Figure(
+                    "Result against players",
+                    "Correlation {pearson:.2f}. The dots are a sample.",
+                    "result-performance",
+                    studies.result_performance,
+                ),
+                Figure(
+                    "What predicts a margin",
+                    "A feature stays only if it helps on maps it has not seen.",
+                    "margin-features",
+                    _margin_features,
+                ),
+            ],
+        },
     ),
     "Limits": (
         """
@@ -164,7 +184,7 @@ A team gets two ratings a map: its *result* against the expected margin, and the
 Regions meet only a few times a year, so comparisons across them are the least certain. A range that is wide
 means what it says: most neighbours on a leaderboard cannot be told apart.
 """,
-        [],
+        {},
     ),
 }
 

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from sabr.arrays import Z90
 from sabr.game import STATS
 from sabr.rankings.comparison import waterfall
 from sabr.rankings.drift import without_drift
@@ -15,6 +16,7 @@ from sabr.ui.panel import show, stop
 from sabr.ui.view import View
 
 MAX_OVERLAYS = 4
+STAT_BAR_SDS = 4.5
 LOG_PAGE, EXTREMES = 25, 5
 NOT_RATED_NOW = "He has no maps in the current window, so he has no rating today. Pick an earlier date above."
 
@@ -82,12 +84,13 @@ def career(view: View, player_id: str, rating: pd.DataFrame, maps: pd.DataFrame)
 
     left, right = st.columns(2, gap="large")
     with left:
-        show(
-            markup.heading("The five stats", "After adjusting, with 90% ranges."),
-            markup.note(NOT_RATED_NOW) if rating.empty else "",
+        about = "Against an average player, after adjusting, and what to expect on his next map."
+        stats = (
+            _stats(rating.iloc[0], view.ratings.table("loadings")["pool_sd"])
+            if len(rating)
+            else markup.note(NOT_RATED_NOW)
         )
-        if len(rating):
-            players.stat_profiles(rating, view.ratings.table("loadings")["pool_sd"])
+        show(markup.heading("The five stats", about), stats)
     with right:
         path = points[(points["player_id"] == player_id) & points["solid"]]
         show(
@@ -98,7 +101,7 @@ def career(view: View, player_id: str, rating: pd.DataFrame, maps: pd.DataFrame)
             players.quadrant_path(path)
 
 
-def explanation(view: View, rating: pd.DataFrame) -> None:
+def explanation(rating: pd.DataFrame) -> None:
     if rating.empty:
         stop(NOT_RATED_NOW)
     player = rating.iloc[0]
@@ -110,15 +113,9 @@ def explanation(view: View, rating: pd.DataFrame) -> None:
         f"{schedule} than average, which is worth {words.number(steps['Opponents'], '+.1f')}. "
         "Shrinkage is the part of his record that the model puts down to luck or to the past."
     )
-    left, right = st.columns(2, gap="large")
-    with left:
+    with st.container(width=900):
         show(markup.heading("Is it him, or his opponents?", about))
         players.waterfall(steps)
-    with right:
-        show(
-            markup.heading("Stat by stat", "Against an average player, and what to expect on his next map."),
-            _stats(player),
-        )
 
 
 def splits(view: View, maps: pd.DataFrame) -> None:
@@ -159,17 +156,28 @@ def match_log(view: View, maps: pd.DataFrame) -> None:
         filters.download(view, "match-log", lambda: maps)
 
 
-def _stats(player: pd.Series) -> Markup:
-    def projected(row: pd.Series, *points: str) -> list:
-        return [*(player[f"{row.stat}_next_{point}"] for point in points), words.STAT_FORMATS[row.stat]]
+def _stats(player: pd.Series, stat_sd: pd.Series) -> Markup:
+    def effect(row: pd.Series) -> Markup:
+        mean, margin = player[f"{row.stat}_effect"], Z90 * player[f"{row.stat}_effect_sd"]
+        low, high = (words.effect(row.stat, end) for end in (mean - margin, mean + margin))
+        return words.effect(row.stat, mean) + markup.small(f"{low} to {high}")
+
+    def bar(row: pd.Series) -> Markup:
+        mean, margin = player[f"{row.stat}_effect"] / row.sd, Z90 * player[f"{row.stat}_effect_sd"] / row.sd
+        return markup.track(mean, mean - margin, mean + margin, (-STAT_BAR_SDS, STAT_BAR_SDS))
+
+    def next_map(row: pd.Series) -> Markup:
+        low, mid, high = (player[f"{row.stat}_next_{point}"] for point in ("low", "mid", "high"))
+        spec = words.STAT_FORMATS[row.stat]
+        return words.number(mid, spec) + markup.small(words.span(low, high, spec))
 
     layout = [
         Column("Per round", lambda row: words.STAT_NAMES[row.stat]),
-        Column("His effect", lambda row: words.effect(row.stat, player[f"{row.stat}_effect"]), "number"),
-        Column("Next map", lambda row: words.number(*projected(row, "mid")), "number"),
-        Column("90% range", lambda row: markup.small(words.span(*projected(row, "low", "high"))), "number"),
+        Column("His effect", effect, "number"),
+        Column("", bar, "wide"),
+        Column("Next map", next_map, "number"),
     ]
-    return markup.table(pd.DataFrame({"stat": STATS}), layout)
+    return markup.table(pd.DataFrame({"stat": STATS, "sd": stat_sd}), layout)
 
 
 def _split(maps: pd.DataFrame, by: str) -> Markup:

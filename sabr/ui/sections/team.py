@@ -45,7 +45,8 @@ def headline(team: pd.Series, history: pd.DataFrame, active_teams: int) -> Marku
 
 def lineup(view: View, players: pd.DataFrame, leaderboard: pd.DataFrame) -> Markup:
     """`players` has ids and names. Those who have no rating today are listed without one."""
-    ratings = leaderboard[leaderboard["player_id"].isin(players["player_id"])].drop(columns="player")
+    shown = ["player_id", "role", "quality", "quality_low", "quality_high", "quality_raw"]
+    ratings = leaderboard.loc[leaderboard["player_id"].isin(players["player_id"]), shown]
     rated = players[["player_id", "player"]].merge(ratings, how="left").fillna({"role": ""})
     layout = [
         Column("Player", view.player),
