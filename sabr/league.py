@@ -62,6 +62,15 @@ class League:
         return codes.astype(np.int64), ids
 
     @cached_property
+    def names_by_code(self) -> dict[str, pd.Index]:
+        """For "team" and for "player"."""
+        names = {
+            "team": self.team_names.reindex(self.teams[1]),
+            "player": self.player_names.reindex(self.players[1]),
+        }
+        return {kind: pd.Index(listed, dtype="str") for kind, listed in names.items()}
+
+    @cached_property
     def series_of_row(self) -> Ints:
         """The row of `series` behind each player-map row."""
         return self.maps["series"].to_numpy(np.int64)[self.player_maps["game"].to_numpy(np.int64)]
