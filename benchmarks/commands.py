@@ -13,7 +13,7 @@ READ_WITH_PANDAS = "import sys, pandas; [pandas.read_csv(file) for file in sys.a
 
 
 def measure_commands(dataset: Dataset) -> Results:
-    home = dataset.new_home()
+    shutil.rmtree(home := dataset.home, ignore_errors=True)
 
     def sabr(*arguments: object) -> str:
         return str(run([*SABR, *arguments], home))
@@ -30,10 +30,14 @@ def measure_commands(dataset: Dataset) -> Results:
     for model in MODELS:
         exports = {
             table: run([*SABR, "export", table, "--model", model, "-o", home / "out.csv"], home)
-            for table in EXPORTS
+            for table in (EXPORTS if model == "window" else ("players", "player-maps"))
         }
         results[f"export players, {model}"] = str(exports["players"])
-        results[f"the slowest export, {model}"] = str(max(exports.values()))
+        results[f"export player-maps, {model}"] = str(exports["player-maps"])
+        if model == "window":
+            results["the slowest other export"] = str(
+                max(exports[table] for table in EXPORTS if table != "player-maps")
+            )
         results[f"export players --as-of, {model}"] = sabr(
             "export", "players", "--model", model, "--as-of", "2025-04-12"
         )
@@ -42,12 +46,14 @@ def measure_commands(dataset: Dataset) -> Results:
         "study published": sabr("study", "published"),
         "imports": sabr("imports"),
     }
-    teams = run([*SABR, "export", "teams", "-o", home / "teams.json"], home) and json.loads(
-        (home / "teams.json").read_bytes()
+    run([*SABR, "export", "teams", "-o", home / "teams.json"], home)
+    teams = json.loads((home / "teams.json").read_bytes())
+    # The pages are timed on this store, so it is a copy that gets changed.
+    home = shutil.copytree(
+        home, dataset.new_home(), dirs_exist_ok=True, ignore=shutil.ignore_patterns("cache", "results")
     )
     results["merge"] = sabr("merge", "--", teams[0]["team_id"], teams[1]["team_id"])
     results["undo"] = sabr("undo", 2)
-    shutil.rmtree(home)
     return results
 
 

@@ -24,12 +24,16 @@ class Dataset:
     files: list[Path]
     scratch: Path
 
+    @property
+    def home(self) -> Path:
+        return self.scratch / f"built-{self.name}"
+
     def new_home(self) -> Path:
         return Path(mkdtemp(dir=self.scratch))
 
     def built_home(self) -> Path:
         """A store with both models built, made once."""
-        if not (home := self.scratch / f"built-{self.name}").exists():
+        if not (home := self.home).exists():
             run([*SABR, "import", *self.files], home)
             for model in MODELS:
                 run([*SABR, "build", "--model", model], home)

@@ -1,5 +1,6 @@
 """The `sabr` command."""
 
+import io
 import os
 import sys
 
@@ -23,6 +24,9 @@ def dashboard_by_default(context: typer.Context) -> None:
 def main() -> None:
     # SABR's matrices are small: BLAS threads only slow the start and compete with visitors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Piped output would otherwise take the locale's encoding, which may lack a name's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except (SabrError, OSError) as error:

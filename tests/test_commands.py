@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 import sys
 
@@ -147,6 +148,24 @@ def test_the_nuts_engine_stores_its_diagnostics(small_league, tmp_path, run):
         sabr.export("players", include_unranked=True), on="player_id"
     )
     assert both["kpr_effect_x"].corr(both["kpr_effect_y"]) > 0.99
+
+
+def test_output_is_utf_8_whatever_the_locale(tmp_path):
+    matches.load(tmp_path / "경기.csv", matches.series(team="올빼미"))
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    for command, text in {"imports": "경기", "export teams": "올빼미"}.items():
+        output = subprocess.check_output([sys.executable, "-m", "sabr", *command.split()], env=environment)
+        assert text in output.decode("utf-8")
+
+
+def test_serving_every_address_keeps_streamlit_from_looking_up_the_public_one(run, monkeypatch):
+    from streamlit.web import cli
+
+    started = []
+    monkeypatch.setattr(cli, "main", lambda flags, prog_name: started.extend(flags))
+    run("serve", "--host", "0.0.0.0")
+    assert {"--server.address=0.0.0.0", "--browser.gatherUsageStats=false"} <= set(started)
+    assert any(flag.startswith("--browser.serverAddress=") for flag in started)
 
 
 def test_help_names_every_table_and_study(run):

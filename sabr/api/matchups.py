@@ -20,10 +20,8 @@ def odds(
     """`team`'s chances with the latest line-ups. `swaps` maps starters to stand-ins, by name or id."""
     ratings = load_ratings("career", as_of)
     league = ratings.run.league
-    teams, players = (
-        league.team_names.reindex(league.teams[1]),
-        league.player_names.reindex(league.players[1]),
-    )
+    teams = league.names_by_code["team"].to_series(index=league.teams[1])
+    players = league.names_by_code["player"].to_series(index=league.players[1])
     by_id = {_id_of(players, out): _id_of(players, into) for out, into in (swaps or {}).items()}
     return marked(odds_between(ratings, _id_of(teams, team), _id_of(teams, opponent), by_id), ratings)
 

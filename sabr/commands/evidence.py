@@ -25,19 +25,17 @@ def backtest(
     import pandas as pd
 
     from sabr.api import evidence
-    from sabr.pipeline.dataset import current_dataset
 
-    dataset = current_dataset()
     with progress_bar() as progress:
-        result = evidence.backtest(since, until, settings=settings, progress=progress, dataset=dataset)
+        result = evidence.backtest(since, until, settings=settings, progress=progress)
     if output:
         parts = pd.concat(
             {name: getattr(result, name) for name in (*HEADINGS, "calibration")}, names=["table"]
         )
         parts = parts.reset_index("table")
-        write_table(parts.assign(simulated=True) if dataset.simulated else parts, output)
+        write_table(parts.assign(simulated=True) if result.simulated else parts, output)
         return
-    typer.echo(f"Scored from {result.since} to {result.until}{' on a simulated league' * dataset.simulated}.")
+    typer.echo(f"Scored from {result.since} to {result.until}{' on a simulated league' * result.simulated}.")
     for name, heading in HEADINGS.items():
         table = getattr(result, name)
         body = (

@@ -1,6 +1,7 @@
 """Starting the dashboard with safe defaults, from any working folder."""
 
 import os
+import socket
 from typing import Annotated
 
 import typer
@@ -9,6 +10,8 @@ from sabr import hosting
 from sabr.home import dashboard_folder
 
 app = typer.Typer()
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 @app.command()
@@ -34,6 +37,8 @@ def serve(
     # Flags outrank any Streamlit configuration in the working folder or the user's home.
     flags = [f"--server.address={host}", "--browser.gatherUsageStats=false"]
     flags += [f"--server.allowedHosts={name}" for name in names]
+    # Without a name to print, Streamlit asks a web service for this computer's public address.
+    flags += [f"--browser.serverAddress={socket.gethostname()}"] if host in EVERY_ADDRESS else []
     flags += [f"--server.port={port}"] if port else []
     flags += [] if browser and local else ["--server.headless=true"]
     cli.main(["run", str(dashboard_folder() / "app.py"), *flags], prog_name="sabr")

@@ -23,6 +23,7 @@ MIN_SCORED = pd.DateOffset(months=3)
 class Backtest:
     since: str
     until: str
+    simulated: bool
     teams: pd.DataFrame
     calibration: pd.DataFrame
     players: pd.DataFrame
@@ -77,7 +78,13 @@ def run_backtest(
         ledgers.append(pd.DataFrame(qualities).join(box_scores.ledger(end), how="right"))
     players = score_ratings(ledgers)
     return Backtest(
-        str(since.date()), str(league.last_day.date()), teams, calibration, players, _coverage(hits)
+        str(since.date()),
+        str(league.last_day.date()),
+        league.simulated,
+        teams,
+        calibration,
+        players,
+        _coverage(hits),
     )
 
 

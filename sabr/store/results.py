@@ -70,20 +70,20 @@ class Results:
 
     def write_file(self, tables: Iterable[str], prepare: Callable[[], None]) -> bool:
         """Compute and store every table, if they are missing. Others who want the same file wait for it."""
-        if self._file is None or self.open_file():
+        if self.open_file() or not (file := self._file):
             return False
         import filelock  # Loads asyncio, which pages that only read can do without.
 
         try:
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(self._file.with_suffix(".lock")):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(file.with_suffix(".lock")):
                 if not self.open_file():
                     prepare()
-                    self._write(self._file, tables)
+                    self._write(file, tables)
                     self.open_file()
-                    _prune(self._file.parent)
+                    _prune(file.parent)
         except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
-            raise SabrError(f"Cannot store the ratings in {self._file.parent}: {error}") from None
+            raise SabrError(f"Cannot store the ratings in {file.parent}: {error}") from None
         return True
 
     def _write(self, file: Path, tables: Iterable[str]) -> None:
@@ -112,8 +112,10 @@ class Results:
 
     def _discard_file(self) -> None:
         with self._lock:
+            self._database, self._in_memory, self.stored = None, set(), False
             _remove([self._file] if self._file else [])
-            self._file, self._database, self._in_memory, self.stored = None, None, set(), False
+            if self._file and self._file.exists():  # It cannot be removed, so it cannot be rebuilt.
+                self._file = None
 
 
 def _create(database: duckdb.DuckDBPyConnection, name: str, table: pd.DataFrame) -> None:
@@ -122,8 +124,10 @@ def _create(database: duckdb.DuckDBPyConnection, name: str, table: pd.DataFrame)
 
 def _prune(folder: Path) -> None:
     with suppress(OSError):  # Another process may be pruning too.
-        for old in sorted(folder.glob("*.duckdb"), key=lambda file: file.stat().st_mtime)[:-KEPT_FILES]:
-            _remove(folder.glob(f"{old.stem}.*"))
+        # By key rather than by finished file, so that what a killed build left behind goes too.
+        newest_first = sorted(folder.iterdir(), key=lambda file: -file.stat().st_mtime)
+        for key in list(dict.fromkeys(file.name.partition(".")[0] for file in newest_first))[KEPT_FILES:]:
+            _remove(folder.glob(f"{key}.*"))
 
 
 def _remove(files: Iterable[Path]) -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 from sabr import hosting
 from sabr.errors import SabrError
 from sabr.pipeline.dataset import Dataset, current_dataset
-from sabr.pipeline.ratings import open_ratings
+from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
 from sabr.settings import MODEL_TITLES, choose_settings
 from sabr.ui import markup, search, url, words
@@ -29,10 +29,9 @@ def open_page(opens_on: str | None = None) -> View:
     model = model if model in MODEL_TITLES else opens_on or st.session_state.get("model", "window")
     ratings = open_ratings(dataset, choose_settings(model, scrims=_rates_scrims(dataset)))
     with progress_bar() as progress:
-        # Where the results cannot be stored, each table is computed in memory when it is read.
         if not ratings.results.open_file():
-            with suppress(SabrError), st.spinner("Rating the matches"):
-                ratings.store(progress)
+            with st.spinner("Rating the matches"):
+                ratings.once("tried to store", lambda: _store_if_possible(ratings, progress))
         summary = ratings.table("summary").iloc[0]
         day = _chosen_day(dataset, summary["first_day"], summary["last_day"])
         if day < summary["last_day"]:
@@ -80,6 +79,12 @@ def update_button(label: str) -> None:
         else:
             st.session_state["outcome"] = (f"{report.summary()}\n{data.CREDIT} {data.TERMS}", "done")
     st.rerun()
+
+
+def _store_if_possible(ratings: Ratings, progress: Progress) -> None:
+    """Otherwise, as on a full disk, each table is computed in memory when it is read."""
+    with suppress(SabrError):
+        ratings.store(progress)
 
 
 def _rates_scrims(dataset: Dataset) -> bool:

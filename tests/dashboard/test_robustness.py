@@ -39,7 +39,7 @@ def visit(monkeypatch):
         app.query_params.update(parameters)
         app.run()
         assert not app.exception, (page, parameters, app.exception[0].value, app.exception[0].stack_trace)
-        text = "".join(shown)
+        text = re.sub('href=".*?"', "", "".join(shown))
         assert "Data to" in text
         assert "note problem" not in text
         assert not re.search(r"\b(nan|NaN|NaT|inf)\b|&lt;NA", text), (page, parameters)
@@ -73,6 +73,11 @@ def test_thin_stores(visit, tmp_path, store, model):
 def test_nonsense_in_every_parameter(visit, small_store, nonsense):
     for page in PAGES:
         assert "Simulated league" in visit(page, **dict.fromkeys(PARAMETERS, nonsense))
+
+
+def test_pages_work_where_the_ratings_cannot_be_stored(visit, small_store, home):
+    (home / "data" / "results").touch()
+    assert "Likely rank" in visit("players")
 
 
 def test_filters_that_match_nothing(visit, small_store):

@@ -102,6 +102,15 @@ def test_damaged_caches_and_results_only_cost_time(small_store, home, damage):
     assert sabr.build().results.stored
 
 
+def test_a_build_replaces_a_damaged_results_file(small_store, home):
+    sabr.build()
+    restart()
+    (file,) = (home / "data" / "results").glob("*.duckdb")
+    file.unlink()
+    file.write_bytes(b"not a database")
+    assert sabr.build().results.stored
+
+
 def test_a_planted_pickle_is_never_loaded(small_store, home, monkeypatch):
     expected = sabr.export("teams")
     with diskcache.Cache(home / "cache" / "layers") as planted:

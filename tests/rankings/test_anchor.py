@@ -68,9 +68,8 @@ def test_between_seasons_the_leaderboard_is_the_last_full_window(small_league):
 
 
 def test_a_point_is_solid_only_in_a_month_that_he_played(small_league):
-    september = player_tables.trajectories(run_on(small_league.league, "2024-09-30")).query(
-        "as_of == '2024-09-30'"
-    )
+    points = player_tables.trajectories(run_on(small_league.league, "2024-09-30"))
+    september = points[points["as_of"] == "2024-09-30"]
     at_the_world_cup = small_league.rows.query("event == 'Sim 2024 World Cup'")["player_id"]
     assert not september["provisional"].any()
     assert set(september.query("solid")["player_id"]) == set(at_the_world_cup)
