@@ -31,8 +31,8 @@ def day(key: str) -> date | None:
 def synced(key: str, value: Any, default: Any = None) -> dict[str, Any]:
     """The keywords that make a widget show `value` and write its changes to the URL."""
     state_key = f"url:{key}"
-    if st.session_state.get(state_key, ...) != value:
-        st.session_state[state_key] = value
+    # Set on every run, even if unchanged: on a new page the browser has not been told it yet.
+    st.session_state[state_key] = value
 
     def write() -> None:
         chosen, others = st.session_state[state_key], st.query_params

@@ -236,6 +236,7 @@ def test_the_menu_keeps_the_model_and_a_dot_opens_its_player(start):
     start.get_by_text("Quadrants").last.click()
     expect(start).to_have_url(re.compile(r"quadrants\?model=career"))
     expect(start.locator(".scatterlayer .point").first).to_be_visible()
+    expect(start.get_by_role("radio", name="Career")).to_be_checked()
     settle(start)
     dots = [dot.bounding_box() for dot in start.locator(".scatterlayer .trace").first.locator(".point").all()]
     best = max(dots, key=lambda dot: dot["x"])

@@ -5,6 +5,7 @@ import re
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import sabr
 from sabr.home import dashboard_folder
 from sabr.ui import panel
 from sabr.ui.navigation import MENU
@@ -87,6 +88,14 @@ def test_filters_that_match_nothing(visit, small_store):
     assert "No player matches" in visit("seasons", name="zzz")
     assert "No series matches" in visit("match", q="zzz")
     assert "Nobody is ranked" in visit("lab", min_maps="200")
+
+
+def test_a_shortlist_of_upgrades_holds_only_better_players(visit, small_store):
+    players = sabr.export("players", "career")
+    sixth = players.iloc[5]
+    shortlist = visit("compare", player=sixth.player_id, upgrades="true").partition("Who could replace")[2]
+    listed = set(players["player"]) & set(re.findall(r">(\w+)</a>", shortlist))
+    assert listed == set(players[:5].query("team != @sixth.team")["player"])
 
 
 def test_the_off_season_is_explained(visit, small_store):

@@ -53,6 +53,8 @@ def replacements(view: View, player: pd.Series, everyone: pd.DataFrame, chosen: 
         )
     )
     candidates = filters.players(view, everyone[everyone["team_id"] != player.team_id])
+    if url.flag("Only players rated above him", "upgrades"):
+        candidates = candidates[candidates["quality_raw"] > player.quality_raw]
     alike = most_alike(player, candidates, view.ratings.table("loadings")["pool_sd"]).head(SHORTLIST)
     better = chances_better(pd.concat([everyone.loc[[player.name]], alike]))[player.player_id]
     alike = alike.assign(better=alike["player_id"].map(better))

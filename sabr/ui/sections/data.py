@@ -12,13 +12,14 @@ from markupsafe import Markup
 
 from sabr.api import data
 from sabr.errors import SabrError
+from sabr.sources.cells import as_text
 from sabr.store.report import ImportReport
 from sabr.ui import markup, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import show
 
 SHOWN_IMPORTS = 30
-PREVIEW_COLUMNS = 12
+PREVIEW_ROWS = 5
 DATE_ORDERS = {"As the file shows": None, "Day first": True, "Month first": False}
 COVERED = {
     "kills": "Kills",
@@ -157,6 +158,7 @@ def _with_files(job: Callable[..., ImportReport], files: Sequence[Any], options:
 
 
 def _first_rows(rows: pd.DataFrame) -> Markup:
-    shown = rows.iloc[:, :PREVIEW_COLUMNS].astype("str").fillna("")
-    layout = [Column(str(name), itemgetter(at), help="") for at, name in enumerate(shown)]
+    shown = rows.head(PREVIEW_ROWS).map(as_text, na_action="ignore").astype("str").fillna("")
+    filled = [(at, name) for at, name in enumerate(shown) if (shown[name] != "").any()]
+    layout = [Column(name.replace("_", " ").capitalize(), itemgetter(at), "rank", "") for at, name in filled]
     return markup.table(shown, layout, "No row would be imported.")
