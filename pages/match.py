@@ -36,7 +36,8 @@ if found.empty:
         if len(in_event)
         else table
     )
-    pager()
+    with st.container(horizontal_alignment="right"):
+        pager()
     st.stop()
 
 series = blocks.with_career_odds(view, found).iloc[0]

@@ -41,7 +41,7 @@ maps = maps[maps["date"] > team.last_played - pd.DateOffset(years=1)]
 rows, pager = url.page_of(len(history), LEDGER_PAGE)
 left, right = st.columns([3, 2], gap="large")
 with left:
-    show(blocks.ledger(view, history, rows))
+    show(blocks.ledger(view, team, history, rows))
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         pager()
         filters.download(view, "ledger", lambda: history)

@@ -5,7 +5,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from sabr.rankings.comparison import chances_better, most_alike
-from sabr.ui import columns, filters, markup, words
+from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.colours import SERIES_COLOURS
 from sabr.ui.markup import Column
 from sabr.ui.panel import show

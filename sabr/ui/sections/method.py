@@ -33,7 +33,7 @@ def _margin_features(rows: pd.DataFrame) -> None:
     layout = [
         markup.text_column("Feature", "feature"),
         markup.figure_column(
-            "Held-out R²", "held_out_r2", ".3f", help="The share of the margin's variance explained."
+            "Held-out R²", "held_out_r2", ".4f", help="The share of the margin's variance explained."
         ),
         markup.Column("Kept", lambda row: "Yes" if row.kept else "No", "number"),
     ]

@@ -76,7 +76,7 @@ def regions(view: View) -> Markup:
             "Rating", lambda row: markup.interval(row.rating, row.rating_low, row.rating_high, scale), "half"
         ),
     ]
-    about = "The average active team, always from the career model."
+    about = "The average active team in this data, always from the career model."
     return markup.heading("Strongest region", about) + markup.table(
         table, layout, "The data names no regions."
     )

@@ -42,7 +42,7 @@ def headline(view: View, rating: pd.Series) -> Markup:
             f"90% range {words.span(rating.utility_low, rating.utility_high)}",
         ),
         ("Role utility", words.number(rating.role_utility), "50 is usual for his role"),
-        ("Maps", rating.maps, f"since {words.day(view.window.start)}"),
+        ("Maps", rating.maps, f"{view.window.start:%b %Y} to {view.window.as_of:%b %Y}"),
         ("VLR", words.number(rating.vlr_rating, ".2f"), "for reference"),
     )
 

@@ -85,7 +85,7 @@ def ledger_totals(team: pd.Series, history: pd.DataFrame) -> Markup:
     )
 
 
-def ledger(view: View, history: pd.DataFrame, rows: slice) -> Markup:
+def ledger(view: View, team: pd.Series, history: pd.DataFrame, rows: slice) -> Markup:
     """Newest first. The running total is before any pull toward the region's mean."""
     parts = [part for part in LEDGER_PARTS if part == "result" or history[part].abs().max() > 1e-6]
     shown = words.rounded_to_sum(history[parts].to_numpy().ravel()).reshape(len(history), -1)
@@ -108,9 +108,10 @@ def ledger(view: View, history: pd.DataFrame, rows: slice) -> Markup:
             "Running total", "total", ".1f", help="From 1500, before any pull toward the region's mean."
         ),
     ]
-    return markup.heading("Match ledger", "What each series, and the time before it, added.") + markup.table(
-        entries[::-1].iloc[rows], layout
-    )
+    rest = words.number(round(team.rating, 1) - entries["total"].iloc[-1], "+.1f")
+    cause = "The pull toward its region's mean" if team.regional_pull else "The time since its last series"
+    about = f"What each series, and the time before it, added. {cause} adds {rest}, which makes {team.rating:.1f}."
+    return markup.heading("Match ledger", about) + markup.table(entries[::-1].iloc[rows], layout)
 
 
 def map_strengths(maps: pd.DataFrame) -> Markup:
