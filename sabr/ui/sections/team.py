@@ -110,7 +110,7 @@ def ledger(view: View, team: pd.Series, history: pd.DataFrame, rows: slice) -> M
     ]
     rest = words.number(round(team.rating, 1) - entries["total"].iloc[-1], "+.1f")
     cause = "The pull toward its region's mean" if team.regional_pull else "The time since its last series"
-    about = f"What each series, and the time before it, added. {cause} adds {rest}, which makes {team.rating:.1f}."
+    about = f"What each series, and the time before it, added. {cause} adds {rest}, making {team.rating:.1f}."
     return markup.heading("Match ledger", about) + markup.table(entries[::-1].iloc[rows], layout)
 
 
