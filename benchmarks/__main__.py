@@ -12,7 +12,14 @@ import typer
 from benchmarks import commands, crowd, datasets, pages, posterior
 from benchmarks.measure import print_table
 
-PARTS = ("posterior", "commands", "pages", "crowd")
+# Each part's tables: the title, what measures it, and whether on every dataset or only the first.
+PARTS = {
+    "posterior": [("One window", posterior.measure, False)],
+    "crowd": [("Twenty visitors", crowd.measure, False)],
+    "commands": [("Commands", commands.measure_commands, True)],
+    "api": [("Python API", commands.measure_api, True)],
+    "pages": [("Start", pages.measure_start, False), ("Pages", pages.measure_pages, True)],
+}
 
 
 def main(
@@ -23,21 +30,18 @@ def main(
     seed: Annotated[int | None, typer.Option(help="Of the simulated leagues. Fresh by default.")] = None,
 ) -> None:
     """The real data is found through SABR_REAL_DATA, and left out without it."""
-    parts, seed = part or PARTS, int.from_bytes(os.urandom(2)) if seed is None else seed
+    parts, seed = part or list(PARTS), int.from_bytes(os.urandom(2)) if seed is None else seed
     memory = psutil.virtual_memory().total / 2**30
     print(f"{os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}, seed {seed}")
     with TemporaryDirectory(prefix="sabr-", ignore_cleanup_errors=True) as scratch:
         chosen = datasets.prepare(Path(scratch), data or datasets.NAMES, seed)
-        if "posterior" in parts:
-            print_table("One window", {chosen[0].name: posterior.measure(chosen[0])})
-        if "commands" in parts:
-            print_table("Commands", {dataset.name: commands.measure_commands(dataset) for dataset in chosen})
-            print_table("Python API", {dataset.name: commands.measure_api(dataset) for dataset in chosen})
-        if "pages" in parts:
-            print_table("Start", {chosen[0].name: pages.measure_start(chosen[0])})
-            print_table("Pages", {dataset.name: pages.measure_pages(dataset) for dataset in chosen})
-        if "crowd" in parts:
-            print_table("Twenty visitors", {chosen[0].name: crowd.measure(chosen[0])})
+        for name in parts:
+            for title, measure, on_all in PARTS[name]:
+                columns = {}
+                for dataset in chosen if on_all else chosen[:1]:
+                    typer.echo(f"{title}: {dataset.name}", err=True)
+                    columns[dataset.name] = measure(dataset)
+                print_table(title, columns)
 
 
 typer.run(main)

@@ -1,12 +1,15 @@
 """Every command as a fresh process, and every API call inside one."""
 
 import json
+import os
 import shutil
 import sys
+from pathlib import Path
 
 from benchmarks.datasets import MODELS, Dataset
 from benchmarks.measure import Results, run
 from sabr.api.exports import EXPORTS
+from sabr.api.ratings import load_ratings
 from tests.fixtures.browser import SABR
 
 READ_WITH_PANDAS = "import sys, pandas; [pandas.read_csv(file) for file in sys.argv[1:]]"
@@ -46,13 +49,12 @@ def measure_commands(dataset: Dataset) -> Results:
         "study published": sabr("study", "published"),
         "imports": sabr("imports"),
     }
-    run([*SABR, "export", "teams", "-o", home / "teams.json"], home)
-    teams = json.loads((home / "teams.json").read_bytes())
+    strangers = _teams_that_never_met(home)
     # The pages are timed on this store, so it is a copy that gets changed.
     home = shutil.copytree(
         home, dataset.new_home(), dirs_exist_ok=True, ignore=shutil.ignore_patterns("cache", "results")
     )
-    results["merge"] = sabr("merge", "--", teams[0]["team_id"], teams[1]["team_id"])
+    results["merge"] = sabr("merge", "--", *strangers)
     results["undo"] = sabr("undo", 2)
     return results
 
@@ -81,3 +83,12 @@ def measure_api(dataset: Dataset) -> Results:
         for home in (cold, warm):
             shutil.rmtree(home)
     return results
+
+
+def _teams_that_never_met(home: Path) -> tuple[str, str]:
+    """Only those can be merged."""
+    os.environ["SABR_HOME"] = str(home)
+    ratings = load_ratings()
+    best, *others = ratings.table("teams")["team_id"]
+    met = set(ratings.rows("team_history", team_id=best)["opponent_id"])
+    return best, next(team for team in others if team not in met)
