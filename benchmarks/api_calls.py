@@ -16,26 +16,36 @@ from sabr.pipeline.ratings import Ratings
 
 model, *files = sys.argv[1:]
 seconds: dict[str, float] = defaultdict(float)
+running: list[str] = []
 
 
-def counted(method: Callable, name: str, sign: int = 1) -> Callable:
-    def timed(*arguments: object) -> object:
+def counted(function: Callable, name: str) -> Callable:
+    """Adds its time to `name`. Time in an inner count is taken off "compute"."""
+
+    def timed(*arguments: object, **keywords: object) -> object:
+        running.append(name)
         started = time.perf_counter()
-        result = method(*arguments)
-        seconds[name] += sign * (time.perf_counter() - started)
-        return result
+        try:
+            return function(*arguments, **keywords)
+        finally:
+            running.pop()
+            seconds[name] += (elapsed := time.perf_counter() - started)
+            if running[-1:] == ["compute"]:
+                seconds["compute"] -= elapsed
 
     return timed
 
 
 def build_and_count_compute() -> None:
-    """Compute is a build less reading the facts and writing the results."""
+    """Compute is a build less importing libraries, reading the facts and writing the results."""
     with (
         patch.object(Ratings, "fit_all", counted(Ratings.fit_all, "compute")),
         patch.object(Ratings, "_compute", counted(Ratings._compute, "compute")),
-        patch.object(Dataset, "league", counted(Dataset.league, "compute", -1)),
+        patch.object(Dataset, "league", counted(Dataset.league, "other")),
+        patch("builtins.__import__", counted(__import__, "other")),
     ):
         build(model)
+    del seconds["other"]
 
 
 calls = {

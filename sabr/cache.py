@@ -5,7 +5,6 @@ The cache is disposable: whatever is wrong with it is a miss.
 """
 
 import dataclasses
-import hashlib
 import io
 import shutil
 import sqlite3
@@ -24,6 +23,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 from threadpoolctl import ThreadpoolController
+from xxhash import xxh3_128
 
 from sabr.home import cache_folder
 
@@ -38,7 +38,7 @@ _field_types = cache(typing.get_type_hints)
 @cache
 def model_version() -> str:
     """A digest of the code that computes, so that no change to it can meet a stale result."""
-    package, digest = Path(__file__).parent, hashlib.sha256()
+    package, digest = Path(__file__).parent, xxh3_128()
     for source in sorted(package.rglob("*.py")):
         if source.relative_to(package).parts[0] not in LAYOUT_ONLY:
             digest.update(source.read_bytes())
@@ -120,12 +120,12 @@ _thread_pools = cache(ThreadpoolController)
 
 
 def content_key(*values: object) -> str:
-    digest = hashlib.sha256()
+    digest = xxh3_128()
     pending = list(values)
     while pending:
         value = pending.pop()
         if isinstance(value, np.ndarray):
-            digest.update(f"{value.dtype}{value.shape}".encode())
+            digest.update(f"{value.dtype.str}{value.shape}".encode())
             digest.update(np.ascontiguousarray(value).ravel().view(np.uint8).data)
         elif dataclasses.is_dataclass(value):
             pending.append(tuple(getattr(value, field.name) for field in dataclasses.fields(value)))

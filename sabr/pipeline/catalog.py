@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags
 from sabr.pipeline import match_tables, player_tables, team_tables
 from sabr.pipeline.run import Run
 
@@ -41,12 +41,15 @@ def coverage(run: Run) -> pd.DataFrame:
     stated = league.series["event_region"]
     region = stated.where(stated != "", run.region_names[run.stream.region[:, 0]]).rename("region")
     groups = league.series.groupby([region, league.series["date"].dt.year.rename("season")])
-    present: Flags = league.player_maps[list(COVERED_STATS)].notna().to_numpy()
-    by_group = pd.DataFrame(present, columns=COVERED_STATS).groupby(
-        groups.ngroup().to_numpy()[league.series_of_row]
+    table, group = (
+        groups.size().rename("series").reset_index(),
+        groups.ngroup().to_numpy()[league.series_of_row],
     )
-    table = groups.size().rename("series").reset_index().join(by_group.mean())
-    return table.assign(player_maps=by_group.size().reindex(table.index, fill_value=0))
+    table["player_maps"] = np.bincount(group, minlength=len(table))
+    present = {
+        stat: np.bincount(group, league.player_maps[stat].notna(), len(table)) for stat in COVERED_STATS
+    }
+    return table.join(pd.DataFrame(present).div(table["player_maps"], axis="index"))
 
 
 TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {

@@ -32,14 +32,19 @@ def volume_confidence(events: Any, season_events: Any) -> Any:
 
 def season_board(maps: pd.DataFrame) -> pd.DataFrame:
     """One row a season and player, from rows of season, event, player, region and unshrunk `score`."""
-    season_events = maps.groupby("season")["event"].nunique()
-    events = maps.groupby(["season", "player", "event"])[["score"]].mean()
+    entries = maps.groupby(["season", "player", "event"], sort=False, as_index=False)
+    events = entries.agg({"score": "mean", "region": "last"})
+    season_events = events.groupby("season")["event"].nunique()
     events["score"] = events.groupby("season")["score"].transform(
         lambda scores: display.clip(display.to_points(scores.to_numpy(), scores.to_numpy()))
     )
-    board = events.groupby(["season", "player"]).agg(events=("score", "size"), raw_score=("score", "mean"))
-    board["region"] = maps.groupby(["season", "player"])["region"].last()
-    board = board.reset_index()
+    players = events.groupby(["season", "player"])
+    columns = {
+        "events": players.size(),
+        "raw_score": players["score"].mean(),
+        "region": players["region"].last(),
+    }
+    board = pd.DataFrame(columns).reset_index()
     total = board["season"].map(season_events)
     board["regional_mean"] = board.groupby(["season", "region"])["raw_score"].transform("mean")
     board["weight"] = shrinkage_weight(board["events"], prior_events(total))
