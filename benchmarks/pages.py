@@ -112,8 +112,19 @@ def measure_pages(dataset: Dataset) -> Results:
             _load(page, f"{server.url}/lab?model={model}", ".panel")
             refit = median(filter(None, (_change_team_layer(page, layer) for layer in TEAM_LAYERS)))
             results[f"lab, a new team layer, {model}"] = f"{refit:.0f} ms ({refit / floor:.1f})"
+            results |= _measure_new_dates(page, server, model, floor)
         results["Server memory"] = f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:,.0f} MB"
     return results
+
+
+def _measure_new_dates(page: Page, server: Server, model: str, floor: float) -> Results:
+    """A past leaderboard that nobody has asked for yet, by its link on the first page."""
+    laps = []
+    for end in load_ratings(model).table("leaders")["as_of"][-4:-1]:
+        _load(page, f"{server.url}/?model={model}", "text=Who led when")
+        laps.append(_press(page, f"{end:%B %Y}", "link"))
+    lap = median(filter(None, laps)) if any(laps) else None
+    return {f"a new as-of date, {model}": f"{lap:.0f} ms ({lap / floor:.1f})"} if lap else {}
 
 
 def _visits(model: str) -> dict[str, tuple[str, ...]]:
