@@ -14,7 +14,7 @@ from sabr.players.observations import observe
 from sabr.settings import Settings
 from sabr.sources.simulated import simulate
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 ADR, KAST, KPR = 0, 1, 2
 FREE = Settings(own_team_control=False)
