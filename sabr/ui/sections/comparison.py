@@ -40,7 +40,7 @@ def who_is_better(view: View, players: pd.DataFrame) -> Markup:
     chance = words.chance(chances.loc[best.player_id, second.player_id])
     verdict = markup.heading(
         f"{best.player} is better than {second.player} with probability {chance}",
-        "In true Quality, allowing for the errors that their two ratings share.",
+        "In true Quality, given how sure each rating is.",
     )
     return verdict + markup.table(players, [*layout, *map(against, players.itertuples())])
 
