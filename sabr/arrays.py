@@ -1,4 +1,4 @@
-"""Array types, and the calendar as numbers."""
+"""Array types and helpers, and the calendar as numbers."""
 
 from typing import Any
 
@@ -24,3 +24,10 @@ def to_days(moments: Any) -> Any:
 def end_of(day: pd.Timestamp) -> float:
     """The midnight that closes a UTC day. Everything known on that day lies strictly before it."""
     return float(to_days(day.normalize() + ONE_DAY))
+
+
+def last_rows(group: Ints) -> Ints:
+    """The position of each group's last row."""
+    rows = np.zeros(group.max(initial=-1) + 1, dtype=np.int64)
+    np.maximum.at(rows, group, np.arange(len(group)))
+    return rows

@@ -6,11 +6,9 @@ from typing import Annotated
 
 import typer
 
+from sabr.commands.options import say
+
 app = typer.Typer()
-
-
-def _say(text: str) -> None:
-    typer.echo(text, err=True)
 
 
 @app.command("import")
@@ -34,9 +32,9 @@ def import_(
 
     gc.freeze()  # Collecting the libraries' objects, now and at exit, would take a tenth of the command.
     run = data.preview if preview else data.import_files
-    _say(run(paths, separate_ids=id_prefix or separate_ids, day_first=day_first).summary())
+    say(run(paths, separate_ids=id_prefix or separate_ids, day_first=day_first).summary())
     if preview:
-        _say("This was a preview: nothing was written.")
+        say("This was a preview: nothing was written.")
 
 
 @app.command()
@@ -54,13 +52,13 @@ def update(url: Annotated[str, typer.Option(help="Download from this address ins
         report = data.update(
             url or data.DEFAULT_URL, lambda done, total: bar.update(task, completed=done, total=total)
         )
-    _say(f"{report.summary()}\n{data.CREDIT} {data.TERMS}")
+    say(f"{report.summary()}\n{data.CREDIT} {data.TERMS}")
     if report.changed:
         from sabr.api import ratings
 
-        _say("Rating the new data...")
+        say("Rating the new data...")
         ratings.build()
-        _say("Done.")
+        say("Done.")
 
 
 @app.command()
@@ -70,7 +68,7 @@ def imports() -> None:
 
     log = data.imports()
     if log.empty:
-        _say("Nothing has been imported yet. `sabr update` downloads the VCT data.")
+        say("Nothing has been imported yet. `sabr update` downloads the VCT data.")
     else:
         typer.echo(log.drop(columns=["skipped_by_reason", "simulated"]).to_string(index=False))
 
@@ -81,7 +79,7 @@ def undo(import_id: Annotated[int, typer.Argument(help="An id from `sabr imports
     from sabr.api import data
 
     data.undo(import_id)
-    _say(f"Import {import_id} is undone.")
+    say(f"Import {import_id} is undone.")
 
 
 @app.command()
@@ -94,7 +92,7 @@ def merge(
     from sabr.api import data
 
     import_id = (data.merge_players if players else data.merge_teams)(old, new)
-    _say(f"{old} is now part of {new}; `sabr undo {import_id}` takes it back.")
+    say(f"{old} is now part of {new}; `sabr undo {import_id}` takes it back.")
 
 
 @app.command()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sabr.arrays import Flags, Ints
+from sabr.arrays import Flags, Ints, last_rows
 from sabr.game import ROLES
 
 
@@ -25,8 +25,7 @@ def pool_of(player: Ints, role: Ints, counts: Flags, rows: slice, min_maps: int)
     codes = np.flatnonzero(played)
     member = (np.cumsum(played > 0) - 1)[player[rows]]
     by_role = np.bincount(member * len(ROLES) + role[rows], minlength=len(codes) * len(ROLES))
-    last_row = np.zeros(len(codes), dtype=np.int64)
-    np.maximum.at(last_row, member, np.arange(rows.start, rows.stop))
+    last_row = rows.start + last_rows(member)
     maps = np.bincount(member[counts[rows]], minlength=len(codes))
     return Pool(
         codes, maps, played[codes], by_role.reshape(-1, len(ROLES)).argmax(axis=1), last_row, maps >= min_maps

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags, Ints
+from sabr.arrays import Flags, Ints, last_rows
 
 _SIDED = [
     (f"team{suffix}", f"opponent{suffix}") for suffix in ("", "_id", "_region", "_maps", "_rounds", "_key")
@@ -23,13 +23,6 @@ def group_codes(*keys: Any) -> Ints:
         part, values = pd.factorize(key, use_na_sentinel=False)
         codes = pd.factorize(codes * len(values) + part)[0].astype(np.int64)
     return codes
-
-
-def last_rows(group: Ints) -> Ints:
-    """The position of each group's last row."""
-    rows = np.zeros(group.max(initial=-1) + 1, dtype=np.int64)
-    np.maximum.at(rows, group, np.arange(len(group)))
-    return rows
 
 
 def last_known(frame: pd.DataFrame, group: Ints) -> pd.DataFrame:

@@ -6,10 +6,11 @@ Claims come weakest first, all facing the same way. `series` numbers the match, 
 import numpy as np
 import pandas as pd
 
+from sabr.arrays import last_rows
 from sabr.game import KILLS_PER_ROUND, LINEUP_SIZE
 from sabr.league import BOX_SCORE
 from sabr.sources.batch import SERIES_GRAIN
-from sabr.sources.frames import group_codes, last_known, last_rows
+from sabr.sources.frames import group_codes, last_known
 from sabr.sources.layout import RESULT, ROUNDS
 from sabr.sources.scores import best_of, with_results
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from sabr.sources.frames import group_codes, last_rows, name_keys
+from sabr.arrays import last_rows
+from sabr.sources.frames import group_codes, name_keys
 from sabr.store.ids import id_from_name
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sabr.sources.frames import digests, group_codes, last_rows, sides_out_of_order, swap_sides
+from sabr.arrays import last_rows
+from sabr.sources.frames import digests, group_codes, sides_out_of_order, swap_sides
 from sabr.store.claims import facing, live_claims
 from sabr.store.files import Tables
 from sabr.store.ledger import Ledger

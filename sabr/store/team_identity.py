@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Ints
-from sabr.sources.frames import group_codes, last_rows, name_keys
+from sabr.arrays import Ints, last_rows
+from sabr.sources.frames import group_codes, name_keys
 from sabr.store.claims import are_close, have_same_score, shared_teams, with_predecessors
 from sabr.store.ids import id_from_name
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sabr.arrays import Ints
+from sabr.arrays import Ints, last_rows
 from sabr.teams.stream import NOBODY, MatchStream
 
 
@@ -18,9 +18,7 @@ def previous_appearance(team: Ints) -> Ints:
 
 def latest_appearance(stream: MatchStream) -> Ints:
     """By team code."""
-    latest = np.zeros(int(stream.team.max()) + 1, dtype=np.int64)
-    np.maximum.at(latest, stream.team.ravel(), np.arange(stream.team.size))
-    return latest
+    return last_rows(stream.team.ravel())
 
 
 def new_starters(stream: MatchStream) -> Ints:
