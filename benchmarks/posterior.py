@@ -12,12 +12,12 @@ from benchmarks.measure import Results, run
 from sabr.api.ratings import load_ratings
 from sabr.evaluation.nuts_check import agreement, window_of
 from sabr.game import STATS
-from sabr.players.fast import fit_stats
+from sabr.players.window.fast import fit_stats
 from tests.fixtures.browser import SABR
 
 
 def measure(dataset: Dataset) -> Results:
-    from sabr.players import nuts
+    from sabr.players.window import nuts
 
     os.environ["SABR_HOME"] = str(dataset.built_home())
     ratings = load_ratings().run

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from sabr.api.evidence import backtest
+from sabr.api.accuracy import backtest
 from sabr.ui import markup, url, words
 from sabr.ui.charts.studies import calibration
 from sabr.ui.frame import open_page, progress_bar

@@ -1,6 +1,6 @@
 """Who is best now, and what just happened."""
 
-from sabr.store import queries
+from sabr.api import queries
 from sabr.ui import markup
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show

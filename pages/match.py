@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from sabr.store import queries
+from sabr.api import queries
 from sabr.ui import markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show, stop

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from sabr.api.evidence import study_of
+from sabr.api.accuracy import study_of
 from sabr.ui import markup, url
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show

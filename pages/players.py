@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from sabr.api import queries
 from sabr.api.exports import EXPORTS
-from sabr.store import queries
 from sabr.ui import filters, markup, url
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show

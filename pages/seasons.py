@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from sabr.store import queries
+from sabr.api import queries
 from sabr.ui import columns, filters, markup, url
 from sabr.ui.frame import open_page
 from sabr.ui.markup import Column

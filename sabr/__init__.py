@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sabr.errors import SabrError as SabrError
 
 if TYPE_CHECKING:
+    from sabr.api.accuracy import backtest, check_nuts, study
     from sabr.api.data import (
         import_files,
         imports,
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
         undo,
         update,
     )
-    from sabr.api.evidence import backtest, check_nuts, study
     from sabr.api.matchups import odds, regions
     from sabr.api.ratings import build, export
 
@@ -30,7 +30,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    for module in ("ratings", "data", "matchups", "evidence") if name in __all__ else ():
+    for module in ("ratings", "data", "matchups", "accuracy") if name in __all__ else ():
         if found := getattr(import_module(f"sabr.api.{module}"), name, None):
             return found
     raise AttributeError(f"module 'sabr' has no attribute {name!r}")

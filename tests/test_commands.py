@@ -8,7 +8,7 @@ import pytest
 
 import sabr
 from sabr import hosting
-from sabr.api.evidence import STUDIES
+from sabr.api.accuracy import STUDIES
 from sabr.api.exports import EXPORTS
 from sabr.cli import main
 from sabr.settings import Settings, choose_settings

@@ -10,8 +10,8 @@ from sabr.arrays import Z90, end_of
 from sabr.errors import SabrError
 from sabr.pipeline.labels import player_labels
 from sabr.pipeline.ratings import Ratings
+from sabr.teams.career.outlook import Outlook, matchup, outlook, region_strengths
 from sabr.teams.stream import NOBODY
-from sabr.teams.strength.outlook import Outlook, matchup, outlook, region_strengths
 
 
 def odds(

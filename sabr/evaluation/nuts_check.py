@@ -9,9 +9,9 @@ import pandas as pd
 from sabr.errors import SabrError
 from sabr.game import STATS
 from sabr.pipeline.run import Progress, Run
-from sabr.players.fast import fit_stats
 from sabr.players.models.window import Window, prepare
-from sabr.players.sido import StatPosterior
+from sabr.players.window.fast import fit_stats
+from sabr.players.window.sido import StatPosterior
 
 
 def window_of(run: Run, end: pd.Timestamp) -> Window:
@@ -37,7 +37,7 @@ def agreement(fast: StatPosterior, sampled: StatPosterior) -> dict[str, float]:
 def check_against_nuts(run: Run, end: pd.Timestamp, stats: Sequence[str], progress: Progress) -> pd.DataFrame:
     window = window_of(run, end)
     progress(0, "Loading PyMC")
-    from sabr.players.nuts import fit_stat
+    from sabr.players.window.nuts import fit_stat
 
     fast, rows = fit_stats(window.design, window.response), []
     for done, name in enumerate(stats):

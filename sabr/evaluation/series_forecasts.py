@@ -7,7 +7,7 @@ from sabr.arrays import Flags, Floats
 from sabr.evaluation.bootstrap import estimate_and_interval, resampling_weights
 from sabr.game import INTERNATIONAL
 from sabr.league import League
-from sabr.teams.glicko import expected_score
+from sabr.teams.glicko.formulas import expected_score
 from sabr.teams.stream import NO_REGION, MatchStream
 
 ELO_K = 48

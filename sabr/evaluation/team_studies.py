@@ -11,7 +11,7 @@ from sabr.pipeline import match_tables, team_tables
 from sabr.pipeline.models import load_model, model_names
 from sabr.pipeline.run import Run
 from sabr.settings import Settings
-from sabr.teams.shrinkage import BETA_GRID
+from sabr.teams.glicko.shrinkage import BETA_GRID
 
 TRAINING_SHARE = 0.7
 SAMPLED_MAPS = 1000

@@ -14,7 +14,6 @@ from sabr.pipeline.catalog import TABLES
 from sabr.pipeline.dataset import Dataset
 from sabr.pipeline.run import Progress, Run
 from sabr.settings import Settings
-from sabr.store import queries
 from sabr.store.results import Results, results_file
 
 # How many sets of ratings stay in memory. Those of a large store count four times.
@@ -50,7 +49,7 @@ class Ratings:
         return self.once(("table", name), lambda: self.rows(name)).copy(deep=False)
 
     def rows(self, name: str, /, **where: Any) -> pd.DataFrame:
-        return queries.rows(self.results, name, **where)
+        return self.results.rows(name, **where)
 
     def fit_all(self, progress: Progress | None = None) -> None:
         """Run layers 1 and 2 on every window, which is the slow part."""

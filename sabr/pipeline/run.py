@@ -23,7 +23,7 @@ from sabr.rankings.anchor import MIN_POOL, Anchor, fit_anchor
 from sabr.rankings.pool import Pool, pool_of
 from sabr.rankings.windows import are_full, latest, window_ends, window_start
 from sabr.settings import Settings
-from sabr.teams.ratings import RATING_SCALE, START_RATING, TeamRatings
+from sabr.teams.fit import RATING_SCALE, START_RATING, TeamRatings
 from sabr.teams.stream import MatchStream, match_stream, regions_at_the_time
 
 Progress = Callable[[float, str], None]

@@ -8,7 +8,7 @@ from sabr.pipeline.labels import columns_at, player_labels, team_labels
 from sabr.pipeline.run import Run
 from sabr.rankings.standing import ranks
 from sabr.teams.appearances import latest_appearance, new_starters, previous_appearance
-from sabr.teams.ratings import START_RATING
+from sabr.teams.fit import START_RATING
 from sabr.teams.regions import active_teams
 from sabr.teams.stream import NOBODY
 

@@ -48,6 +48,16 @@ class Results:
                     self._answers[key] = answer
         return answer.copy(deep=False)
 
+    def rows(self, table: str, /, **where: Any) -> pd.DataFrame:
+        """The rows, in stored order, whose columns equal the given values or are in the given lists."""
+        tests, parameters = ["true"], []
+        for column, wanted in where.items():
+            values = wanted if isinstance(wanted, list) else [wanted]
+            tests.append(f'"{column}" IN ({", ".join("?" * len(values))})' if values else "false")
+            parameters += values
+        sql = f'SELECT * FROM "{table}" WHERE {" AND ".join(tests)} ORDER BY rowid'
+        return self.query([table], sql, parameters)
+
     def _ask(self, tables: Iterable[str], sql: str, parameters: Sequence[Any]) -> pd.DataFrame:
         try:
             with self._holding(tables).cursor() as cursor:

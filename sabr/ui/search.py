@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from sabr.store import queries
+from sabr.api import queries
 from sabr.ui import markup, url, words
 from sabr.ui.panel import show
 from sabr.ui.view import View

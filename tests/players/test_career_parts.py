@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from sabr.players.joint.evidence import gather
-from sabr.players.joint.kalman import follow, no_skills, skill_in
-from sabr.players.joint.learning import SLOW_MONTHS, Dynamics, learn
-from sabr.players.joint.measures import MARGIN, MEASURES, RATED
-from sabr.players.joint.ridge import HALF_LIFE, blank_ridge, refit
+from sabr.players.career.evidence import gather
+from sabr.players.career.kalman import follow, no_skills, skill_in
+from sabr.players.career.learning import SLOW_MONTHS, Dynamics, learn
+from sabr.players.career.measures import MARGIN, MEASURES, RATED
+from sabr.players.career.ridge import HALF_LIFE, blank_ridge, refit
 
 
 def random_covariance(random, size=MEASURES):

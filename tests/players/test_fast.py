@@ -9,10 +9,10 @@ from sabr.arrays import Z90
 from sabr.errors import SabrError
 from sabr.evaluation.nuts_check import agreement, window_of
 from sabr.game import STATS
-from sabr.players import sido
-from sabr.players.fast import fit_stats
-from sabr.players.fast.gaussian import dense_columns, reduce_rows
-from sabr.players.fast.quadrature import posterior_nodes
+from sabr.players.window import sido
+from sabr.players.window.fast import fit_stats
+from sabr.players.window.fast.gaussian import dense_columns, reduce_rows
+from sabr.players.window.fast.quadrature import posterior_nodes
 from sabr.settings import Sampler
 from sabr.sources.simulated import simulate
 from tests.fixtures.runs import run_on
@@ -101,7 +101,7 @@ def small_window(small_league):
 
 @pytest.mark.parametrize("stat", range(len(STATS)), ids=STATS)
 def test_the_fast_engine_agrees_with_nuts(small_window, stat):
-    from sabr.players.nuts import fit_stat
+    from sabr.players.window.nuts import fit_stat
 
     sampler = Sampler(chains=2, tune=500, draws=2500, target_accept=0.9)
     sampled = fit_stat(small_window.design, small_window.response[:, stat], stat, sampler)
@@ -112,7 +112,7 @@ def test_the_fast_engine_agrees_with_nuts(small_window, stat):
 
 
 def test_nuts_retries_a_run_that_fails_its_diagnostics(small_window, monkeypatch):
-    from sabr.players import nuts
+    from sabr.players.window import nuts
 
     lengths, sample = [], nuts.nutpie.sample
     monkeypatch.setattr(

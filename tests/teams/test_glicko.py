@@ -4,8 +4,8 @@ import pytest
 
 import sabr
 from sabr.pipeline.models import model_names
-from sabr.teams import glicko
-from sabr.teams.glicko import Standing
+from sabr.teams.glicko import formulas
+from sabr.teams.glicko.formulas import Standing
 from sabr.teams.models import glicko2
 from sabr.teams.regions import active_teams
 from tests.fixtures import matches
@@ -15,7 +15,7 @@ GLICKMAN = Standing(1500, 200), [(Standing(1400, 30), 1), (Standing(1550, 100), 
 
 
 def test_glickmans_glicko_1_example():
-    rating, deviation, _ = glicko.update(*GLICKMAN)
+    rating, deviation, _ = formulas.update(*GLICKMAN)
     assert (round(rating), round(deviation, 1)) == (1464, 151.4)
 
 

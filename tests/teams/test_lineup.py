@@ -9,15 +9,15 @@ import pytest
 from sabr.memo import no_memo
 from sabr.settings import choose_settings
 from sabr.sources.simulated import simulate
+from sabr.teams.career.box_scores import contrasts_of, read_box_scores
+from sabr.teams.career.dials import PRIOR_LOG_MEAN, dials_of
+from sabr.teams.career.evidence import gather_evidence
+from sabr.teams.career.history import replay
+from sabr.teams.career.odds import win_chance
+from sabr.teams.career.outlook import matchup, outlook, region_strengths
+from sabr.teams.career.walk import walk
 from sabr.teams.models.lineup import rate
 from sabr.teams.stream import NO_REGION, NOBODY, MatchStream, match_stream
-from sabr.teams.strength.box_scores import contrasts_of, read_box_scores
-from sabr.teams.strength.dials import PRIOR_LOG_MEAN, dials_of
-from sabr.teams.strength.evidence import gather_evidence
-from sabr.teams.strength.history import replay
-from sabr.teams.strength.odds import win_chance
-from sabr.teams.strength.outlook import matchup, outlook, region_strengths
-from sabr.teams.strength.walk import walk
 
 SERIES_COLUMNS = ("before", "after", "sd_after", "transfer", "decay", "win_probability")
 

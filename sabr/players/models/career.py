@@ -1,16 +1,16 @@
 """The career model: all stats together, with a lasting and a slowly moving part to each player's skill.
 
-docs/career-players.md states the model. Its parts are in `sabr.players.joint`.
+docs/career-players.md states the model. Its parts are in `sabr.players.career`.
 """
 
 import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints
 from sabr.memo import Memo
+from sabr.players.career.careers import Careers, careers_until, month_before
+from sabr.players.career.kalman import skill_in
+from sabr.players.career.measures import RATED, link_slope, measure, to_stats
 from sabr.players.fit import Period, PlayerFit
-from sabr.players.joint.careers import Careers, careers_until, month_before
-from sabr.players.joint.kalman import skill_in
-from sabr.players.joint.measures import RATED, link_slope, measure, to_stats
 from sabr.players.observations import Observations
 from sabr.settings import Settings
 

@@ -8,10 +8,10 @@ from sabr.arrays import Z90, Floats, Ints
 from sabr.errors import SabrError
 from sabr.game import STATS
 from sabr.memo import Memo
-from sabr.players import sido
 from sabr.players.fit import Period, PlayerFit
 from sabr.players.observations import Observations
-from sabr.players.sampling_noise import sampling_variance
+from sabr.players.window import sido
+from sabr.players.window.sampling_noise import sampling_variance
 from sabr.settings import Settings
 
 TITLE = "SIDO v3 on a rolling window"
@@ -86,10 +86,10 @@ def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> P
 def _run_engine(window: Window, settings: Settings, memo: Memo) -> list[sido.StatPosterior]:
     # Each engine is imported only when it runs: PyMC alone takes seconds.
     if settings.engine == "fast":
-        from sabr.players.fast import fit_stats
+        from sabr.players.window.fast import fit_stats
 
         return fit_stats(window.design, window.response)
-    from sabr.players.nuts import fit_stat
+    from sabr.players.window.nuts import fit_stat
 
     columns = enumerate(window.response.T)
     return [memo(fit_stat, window.design, values, stat, settings.sampler) for stat, values in columns]

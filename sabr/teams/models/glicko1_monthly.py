@@ -4,9 +4,9 @@ import numpy as np
 
 from sabr.memo import Memo
 from sabr.settings import Settings
-from sabr.teams import glicko
-from sabr.teams.periods import rate_in_periods
-from sabr.teams.ratings import TeamRatings
+from sabr.teams.fit import TeamRatings
+from sabr.teams.glicko import formulas
+from sabr.teams.glicko.periods import rate_in_periods
 from sabr.teams.stream import MatchStream
 
 TITLE = "Glicko-1, monthly"
@@ -14,4 +14,4 @@ TITLE = "Glicko-1, monthly"
 
 def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> TeamRatings:
     month = stream.day.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-    return rate_in_periods(stream, now, settings, glicko.update, period=month)
+    return rate_in_periods(stream, now, settings, formulas.update, period=month)

@@ -6,10 +6,10 @@ import numpy as np
 
 from sabr.memo import Memo
 from sabr.settings import Settings
-from sabr.teams import glicko
-from sabr.teams.glicko import Games, Q, Standing
-from sabr.teams.periods import rate_in_periods
-from sabr.teams.ratings import TeamRatings
+from sabr.teams.fit import TeamRatings
+from sabr.teams.glicko import formulas
+from sabr.teams.glicko.formulas import Games, Q, Standing
+from sabr.teams.glicko.periods import rate_in_periods
 from sabr.teams.stream import MatchStream
 
 TITLE = "Glicko-2, per match"
@@ -22,11 +22,11 @@ def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> Tea
 
 
 def update(standing: Standing, games: Games) -> Standing:
-    gradient, information = glicko.evidence(standing.rating, games)
+    gradient, information = formulas.evidence(standing.rating, games)
     surprise, variance = Q * gradient / information, Q**2 / information
     volatility = _volatility(standing.volatility, surprise, variance + (Q * standing.deviation) ** 2)
     widened = Standing(standing.rating, math.hypot(standing.deviation, volatility / Q), volatility)
-    return glicko.update(widened, games)
+    return formulas.update(widened, games)
 
 
 def _volatility(previous: float, surprise: float, variance: float) -> float:

@@ -5,13 +5,13 @@ import numpy as np
 from sabr.memo import Memo
 from sabr.settings import Settings
 from sabr.teams.appearances import latest_appearance
-from sabr.teams.ratings import TeamRatings
+from sabr.teams.career.dials import dials_of
+from sabr.teams.career.evidence import gather_evidence
+from sabr.teams.career.history import replay
+from sabr.teams.career.ledger import decay_since
+from sabr.teams.career.outlook import outlook_after, ratings_now
+from sabr.teams.fit import TeamRatings
 from sabr.teams.stream import MatchStream
-from sabr.teams.strength.dials import dials_of
-from sabr.teams.strength.evidence import gather_evidence
-from sabr.teams.strength.history import replay
-from sabr.teams.strength.ledger import decay_since
-from sabr.teams.strength.outlook import outlook_after, ratings_now
 
 TITLE = "Line-up model"
 

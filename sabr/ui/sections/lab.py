@@ -137,7 +137,7 @@ def match_ratings(usual: Ratings, trial: Ratings) -> Markup:
 def warm_up(view: View) -> None:
     """Load what a refit needs once the page is drawn, so that the first change does not wait for it."""
     view.ratings.dataset.league(view.ratings.settings.scrims)
-    for module in ("sklearn.decomposition", "sabr.players.fast"):
+    for module in ("sklearn.decomposition", "sabr.players.window.fast"):
         import_module(module)
 
 

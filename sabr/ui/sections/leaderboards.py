@@ -3,7 +3,7 @@
 import pandas as pd
 from markupsafe import Markup
 
-from sabr.store import queries
+from sabr.api import queries
 from sabr.ui import columns, markup, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import stop

@@ -3,9 +3,9 @@
 import pandas as pd
 from markupsafe import Markup
 
+from sabr.api import queries
 from sabr.api.matchups import region_table
 from sabr.game import REGIONS
-from sabr.store import queries
 from sabr.ui import columns, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.sections.leaderboards import about_window

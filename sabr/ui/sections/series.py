@@ -3,8 +3,8 @@
 import pandas as pd
 from markupsafe import Markup
 
+from sabr.api import queries
 from sabr.arrays import Z90
-from sabr.store import queries
 from sabr.ui import columns, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.view import View

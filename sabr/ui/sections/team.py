@@ -3,9 +3,9 @@
 import pandas as pd
 from markupsafe import Markup
 
+from sabr.api import queries
 from sabr.arrays import Z90
-from sabr.store import queries
-from sabr.teams.ratings import START_RATING
+from sabr.teams.fit import START_RATING
 from sabr.ui import columns, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.view import View

@@ -1,0 +1,117 @@
+"""Every question that is put to the results. Users' text only ever travels as a parameter."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from sabr.store.results import Results
+
+MAX_SEARCH_WORDS = 8
+
+
+def find_players(results: Results, text: str, limit: int) -> pd.DataFrame:
+    return _find(results, "people", "player", "player, team", "last_played DESC, maps DESC", text, limit)
+
+
+def find_teams(results: Results, text: str, limit: int) -> pd.DataFrame:
+    return _find(results, "teams", "team", "team", "rank NULLS LAST, series DESC", text, limit)
+
+
+def find_events(results: Results, text: str, limit: int) -> pd.DataFrame:
+    return _find(results, "events", "event", "event", "last_day DESC", text, limit)
+
+
+def find_series(results: Results, text: str, limit: int) -> pd.DataFrame:
+    """By any mix of teams, event, stage, date and id, newest first."""
+    words = "team, 'vs', opponent, event, stage, match_id, strftime(date, '%Y-%m-%d %B')"
+    return _find(results, "series", "match_id", words, "rowid DESC", text, limit)
+
+
+def series_of_event(results: Results, event: str, limit: int) -> pd.DataFrame:
+    sql = "SELECT * FROM series WHERE event = ? ORDER BY rowid DESC LIMIT ?"
+    return results.query(["series"], sql, [event, limit])
+
+
+def events_between(results: Results, start: pd.Timestamp, end: pd.Timestamp, limit: int) -> list[str]:
+    """The largest that overlap the dates, newest first."""
+    sql = """
+        SELECT event FROM (
+            SELECT * FROM events WHERE last_day >= ? AND first_day <= ? ORDER BY series DESC, event LIMIT ?
+        ) ORDER BY last_day DESC, event
+    """
+    return results.query(["events"], sql, [start, end, limit])["event"].tolist()
+
+
+def players_who_played(
+    results: Results, column: str, value: str, start: pd.Timestamp, end: pd.Timestamp
+) -> pd.Series:
+    """Ids of those with a map on this agent, or at this event, between the dates."""
+    sql = f"""
+        SELECT DISTINCT player_id FROM player_maps
+        WHERE date >= ? AND date < ? + INTERVAL 1 DAY AND "{column}" = ?
+    """
+    return results.query(["player_maps"], sql, [start, end, value])["player_id"]
+
+
+def best_at_event(results: Results, event: str) -> pd.DataFrame:
+    """Mean performance, with its standard error, of those who played a third of the busiest player's maps."""
+    sql = """
+        SELECT player_id, last(player ORDER BY date) AS player, last(team_id ORDER BY date) AS team_id,
+            last(team ORDER BY date) AS team, count(*) AS maps, avg(performance) AS performance,
+            stddev_samp(performance) / sqrt(count(*)) AS performance_se, avg(adr) AS adr,
+            avg(vlr_rating) AS vlr_rating
+        FROM player_maps WHERE event = ? AND performance IS NOT NULL GROUP BY player_id
+        QUALIFY 3 * count(*) >= max(count(*)) OVER () ORDER BY avg(performance) DESC, player_id
+    """
+    return results.query(["player_maps"], sql, [event])
+
+
+def recent_quality(results: Results, players: Sequence[str], since: pd.Timestamp) -> pd.DataFrame:
+    """Solid trajectory points, for sparklines."""
+    sql = """
+        SELECT player_id, as_of, quality FROM trajectories
+        WHERE as_of >= ? AND solid AND player_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY as_of
+    """
+    return results.query(["trajectories"], sql, [since, list(players)])
+
+
+def risers(results: Results, earlier: pd.Timestamp, later: pd.Timestamp, limit: int) -> pd.DataFrame:
+    """The largest gains in quality among players ranked on both dates."""
+    sql = """
+        SELECT now.*, before.quality AS quality_before, now.quality_raw - before.quality_raw AS change
+        FROM trajectories now JOIN trajectories before USING (player_id)
+        WHERE before.as_of = ? AND now.as_of = ? AND NOT before.provisional AND NOT now.provisional
+            AND now.quality_raw > before.quality_raw
+        ORDER BY change DESC, player_id LIMIT ?
+    """
+    return results.query(["trajectories"], sql, [earlier, later, limit])
+
+
+def latest_lineup(results: Results, team_id: str) -> pd.DataFrame:
+    """The team's rows on the last map for which it has any."""
+    sql = """
+        SELECT * FROM player_maps WHERE team_id = ?
+        QUALIFY rank() OVER (ORDER BY date DESC, match_id DESC, map_number DESC) = 1 ORDER BY player
+    """
+    return results.query(["player_maps"], sql, [team_id])
+
+
+def _find(
+    results: Results, table: str, name: str, searched: str, order: str, text: str, limit: int
+) -> pd.DataFrame:
+    """Rows that hold every word, whatever the case or accents. Closer matches of `name` come first."""
+    words = text.split()[:MAX_SEARCH_WORDS]
+    tests = [
+        "true",
+        *[f"contains({_folded(f'concat_ws(chr(32), {searched})')}, {_folded('?')})"] * len(words),
+    ]
+    closeness = f"{_folded(name)} = {_folded('?')} DESC, starts_with({_folded(name)}, {_folded('?')}) DESC, "
+    ranked_by_name = bool(words) and table != "series"
+    order = closeness * ranked_by_name + order
+    sql = f"SELECT * FROM {table} WHERE {' AND '.join(tests)} ORDER BY {order}, rowid LIMIT ?"
+    return results.query([table], sql, [*words, *[text.strip()] * 2 * ranked_by_name, limit])
+
+
+def _folded(expression: str) -> str:
+    # These letters have no accent to strip, but people type them plain.
+    return f"translate(lower(strip_accents({expression})), 'øłđıð', 'oldid')"

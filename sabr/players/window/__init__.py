@@ -1,0 +1,1 @@
+"""The published layer 2: SIDO, its fast engine and NUTS."""

@@ -1,0 +1,1 @@
+"""The published layer 1, and what its variants share."""
