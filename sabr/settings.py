@@ -12,7 +12,8 @@ from sabr.errors import SabrError
 
 PmrVersion = Literal["v1", "v1.1", "v1.2"]
 
-MODEL_TITLES = {"window": "3-month window", "career": "Career"}
+DEFAULT_MODEL = "career"
+MODEL_TITLES = {"career": "Career", "window": "3-month window"}
 PRESETS: dict[str, dict[str, Any]] = {
     "window": {},
     "career": {"team_layer": "lineup", "player_layer": "career", "own_team_control": False},
@@ -64,7 +65,7 @@ class Settings(BaseModel):
         return Settings(**self.model_dump(include={"engine", "sampler", "window_months", "own_team_control"}))
 
 
-def choose_settings(model: str = "window", file: Path | str | None = None, **changes: Any) -> Settings:
+def choose_settings(model: str = DEFAULT_MODEL, file: Path | str | None = None, **changes: Any) -> Settings:
     """A preset, changed by a TOML file and then by keyword."""
     if model not in PRESETS:
         raise SabrError(f"There is no model called {model!r}. Choose {' or '.join(PRESETS)}.")

@@ -17,7 +17,7 @@ from sabr.pipeline import player_tables
 from sabr.pipeline.dataset import Dataset, current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress, Run
-from sabr.settings import MODEL_TITLES, Settings, choose_settings
+from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, Settings, choose_settings
 
 STUDIES: dict[str, Callable[[Run], pd.DataFrame]] = {
     "beta-grid": team_studies.beta_grid,
@@ -49,7 +49,7 @@ def backtest(
     return shared_cache()(run_backtest, dataset or current_dataset(), tuple(models), *span, progress=progress)
 
 
-def study(name: str, model: str = "window", as_of: Day | None = None, **changes: Any) -> pd.DataFrame:
+def study(name: str, model: str = DEFAULT_MODEL, as_of: Day | None = None, **changes: Any) -> pd.DataFrame:
     """One of STUDIES, or "published" for each of the report's figures beside ours."""
     ratings = load_ratings(model, as_of, **changes)
     return marked(study_of(ratings, name), ratings)

@@ -14,20 +14,20 @@ from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
 from sabr.rankings.drift import without_drift
 from sabr.rankings.standing import with_intervals
-from sabr.settings import choose_settings
+from sabr.settings import DEFAULT_MODEL, choose_settings
 
 Day = str | date
 
 
 def load_ratings(
-    model: str = "window", as_of: Day | None = None, settings: Path | str | None = None, **changes: Any
+    model: str = DEFAULT_MODEL, as_of: Day | None = None, settings: Path | str | None = None, **changes: Any
 ) -> Ratings:
     """The ratings of the stored data. `settings` is a TOML file, and keywords change single settings."""
     chosen = choose_settings(model, settings, **changes)
     return open_ratings(current_dataset(), chosen, None if as_of is None else parse_day(as_of))
 
 
-def build(model: str = "window", *, progress: Progress | None = None, **changes: Any) -> Ratings:
+def build(model: str = DEFAULT_MODEL, *, progress: Progress | None = None, **changes: Any) -> Ratings:
     """Run the four layers now and store their results."""
     ratings = load_ratings(model, **changes)
     ratings.store(progress)
@@ -36,7 +36,7 @@ def build(model: str = "window", *, progress: Progress | None = None, **changes:
 
 def export(
     table: str,
-    model: str = "window",
+    model: str = DEFAULT_MODEL,
     as_of: Day | Iterable[Day] | None = None,
     *,
     include_unranked: bool = False,

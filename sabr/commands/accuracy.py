@@ -53,7 +53,7 @@ def study(
             "pmr-calibration, shrinkage, serial-correlation, margin-features or result-performance."
         ),
     ],
-    model: Model = "window",
+    model: Model = "career",
     as_of: AsOf = None,
     settings: SettingsFile = None,
     output: Output = None,

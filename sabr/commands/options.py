@@ -25,7 +25,7 @@ def _writable(path: Path | None) -> Path | None:
     return path
 
 
-Model = Annotated[str, typer.Option(help="window (the published method) or career.")]
+Model = Annotated[str, typer.Option(help="career, or window for the published method.")]
 AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="Use only what was known on this UTC day.")]
 SettingsFile = Annotated[Path | None, typer.Option("--settings", help="A TOML file of other settings.")]
 Output = Annotated[

@@ -12,7 +12,7 @@ Engine = Annotated[str | None, typer.Option(help="fast (the default) or nuts, wh
 
 
 @app.command()
-def build(model: Model = "window", engine: Engine = None, settings: SettingsFile = None) -> None:
+def build(model: Model = "career", engine: Engine = None, settings: SettingsFile = None) -> None:
     """Run the four layers now. Pages and exports otherwise do it on demand."""
     from sabr.api import ratings
 
@@ -35,7 +35,7 @@ def export(
             "team-history or diagnostics."
         ),
     ],
-    model: Model = "window",
+    model: Model = "career",
     as_of: Annotated[
         list[str] | None, typer.Option(metavar="DATE", help="What was known on this UTC day. Repeatable.")
     ] = None,

@@ -12,7 +12,7 @@ from sabr.errors import SabrError
 from sabr.pipeline.dataset import Dataset, current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
-from sabr.settings import MODEL_TITLES, choose_settings
+from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, choose_settings
 from sabr.ui import markup, search, url, words
 from sabr.ui.navigation import ensure_menu
 from sabr.ui.panel import show
@@ -26,7 +26,7 @@ def open_page(opens_on: str | None = None) -> View:
     ensure_menu()
     dataset, top = current_dataset(), st.container(gap="xsmall")
     model = url.one("model").lower()
-    model = model if model in MODEL_TITLES else opens_on or st.session_state.get("model", "window")
+    model = model if model in MODEL_TITLES else opens_on or st.session_state.get("model", DEFAULT_MODEL)
     ratings = open_ratings(dataset, choose_settings(model, scrims=_rates_scrims(dataset)))
     with progress_bar() as progress:
         if not ratings.results.open_file():
