@@ -43,12 +43,17 @@ def read_league(snapshot: Snapshot, scrims: bool = False) -> League:
         listed = current[(current["kind"] == kind) & current["id"].isin(pd.concat(used).unique())]
         return pd.Series(listed["name"].array, index=listed["id"].array)
 
+    teams = names("team", series["team_id"], series["opponent_id"])
+    players = names("player", rows["player_id"])
     return League(
-        series=series.drop(columns=["scrim", "digest"]),
+        series=series.drop(columns=["scrim", "digest"]).assign(patch="", url=""),
         maps=maps,
         player_maps=rows,
-        team_names=names("team", series["team_id"], series["opponent_id"]),
-        player_names=names("player", rows["player_id"]),
+        team_names=teams,
+        player_names=players,
+        team_tags=teams.str[:0],
+        team_countries=teams.str[:0],
+        player_countries=players.str[:0],
         simulated=snapshot.simulated,
     )
 
