@@ -6,9 +6,9 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
+from sabr.api.pages import defuse
 from sabr.api.ratings import marked
 from sabr.game import AGENTS_BY_ROLE, REGIONS
-from sabr.sources.spreadsheet import defuse
 from sabr.ui import url
 from sabr.ui.view import View
 

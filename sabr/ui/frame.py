@@ -8,10 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from sabr import hosting
+from sabr.api.pages import Dataset, Progress, Ratings, current_dataset, open_ratings
 from sabr.errors import SabrError
-from sabr.pipeline.dataset import Dataset, current_dataset
-from sabr.pipeline.ratings import Ratings, open_ratings
-from sabr.pipeline.run import Progress
 from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, choose_settings
 from sabr.ui import markup, search, url, words
 from sabr.ui.navigation import ensure_menu

@@ -13,22 +13,36 @@ from sabr.ui.panel import restart_numbering, show
 LOGO, ICON = (
     Path(__file__).with_name(f"{name}.svg").read_text(encoding="utf-8") for name in ("logo", "icon")
 )
-MENU = {
-    "": {"home": "Home", "match": "Matches"},
-    "Players": {
-        "players": "Player leaderboard",
-        "player": "Player profile",
-        "compare": "Compare and replace",
-        "quadrants": "Quadrants",
-        "seasons": "Seasons",
-    },
-    "Teams": {"teams": "Team leaderboard", "team": "Team profile", "matchup": "Head to head"},
-    "More": {"data": "Data", "accuracy": "Accuracy", "method": "Method", "lab": "Lab"},
-}
 
 
 def page_file(name: str) -> Path:
     return dashboard_folder() / "pages" / f"{name}.py"
+
+
+_PLANNED = {
+    "": {"home": "Home"},
+    "Matches": {
+        "match": "Results",
+        "events": "Events",
+        "event": "Event",
+        "matchup": "Match preview",
+        "bracket": "Bracket builder",
+    },
+    "Players": {
+        "players": "Player leaderboard",
+        "player": "Player profile",
+        "compare": "Compare",
+        "quadrants": "Quadrants",
+        "seasons": "Seasons",
+    },
+    "Teams": {"teams": "Team leaderboard", "team": "Team profile", "roster": "Roster builder"},
+    "Stats": {"stats": "Stat finder"},
+    "More": {"data": "Data", "accuracy": "Accuracy", "method": "Method", "lab": "Lab"},
+}
+MENU = {
+    section: {name: title for name, title in pages.items() if page_file(name).exists()}
+    for section, pages in _PLANNED.items()
+}
 
 
 def show_current_page() -> None:
@@ -56,5 +70,6 @@ def _mount_menu() -> st.Page:
             st.Page(page_file(name), title=title, default=name == "home") for name, title in pages.items()
         ]
         for section, pages in MENU.items()
+        if pages
     }
     return st.navigation(sections, position="top")

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from sabr.pipeline.ratings import Ratings, open_ratings
+from sabr.api.pages import Ratings, open_ratings
 from sabr.settings import choose_settings
 from sabr.ui import markup
 

@@ -4,11 +4,9 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from sabr.api.pages import waterfall, with_intervals, without_drift
 from sabr.arrays import Z90
 from sabr.game import STATS
-from sabr.rankings.comparison import waterfall
-from sabr.rankings.drift import without_drift
-from sabr.rankings.standing import with_intervals
 from sabr.ui import columns, filters, markup, search, url, words
 from sabr.ui.charts import careers, players
 from sabr.ui.markup import Column

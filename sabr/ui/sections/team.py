@@ -4,8 +4,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import queries
+from sabr.api.pages import START_RATING
 from sabr.arrays import Z90
-from sabr.teams.fit import START_RATING
 from sabr.ui import columns, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.view import View
