@@ -31,3 +31,25 @@ def last_rows(group: Ints) -> Ints:
     rows = np.zeros(group.max(initial=-1) + 1, dtype=np.int64)
     np.maximum.at(rows, group, np.arange(len(group)))
     return rows
+
+
+def to_months(days: Any) -> Any:
+    """Days since 1970 as whole calendar months since January 1970."""
+    return np.floor(days).astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+
+
+def sigmoid(logit: Any) -> Any:
+    return 1 / (1 + np.exp(-logit))
+
+
+def group_means(group: Ints, values: Floats, groups: int = 0, empty: float = np.nan) -> Floats:
+    """Each group's mean over the rows that have a value. `values` may have further axes."""
+    size = max(groups, group.max(initial=-1) + 1)
+    means = np.full((size, *values.shape[1:]), empty)
+    for column in np.ndindex(values.shape[1:]):
+        known = ~np.isnan(cells := values[:, *column])
+        count = np.bincount(group, known, size)
+        np.divide(
+            np.bincount(group, np.where(known, cells, 0), size), count, means[:, *column], where=count > 0
+        )
+    return means

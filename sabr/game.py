@@ -1,6 +1,8 @@
 """Facts about Valorant and its circuit: agents, roles, regions and the rated stats."""
 
-STATS = ("adr", "kast", "kpr", "fkpr", "apr")
+from sabr import stats
+
+STATS = tuple(stats.STATS)
 REGIONS = ("Americas", "EMEA", "Pacific", "China")
 INTERNATIONAL = "International"
 LINEUP_SIZE = 5

@@ -1,6 +1,7 @@
 """The public tables: where each is stored, and its columns."""
 
 from sabr.game import STATS
+from sabr.pipeline.catalog import DECLARED
 
 _PLAYER = (
     "as_of player_id player team region role maps rank "
@@ -39,4 +40,9 @@ EXPORTS = {
         "team_id team match_id date opponent rating_before rating rating_sd result transfer decay others",
     ),
     "diagnostics": ("diagnostics", "as_of stat r_hat ess"),
+}
+EXPORTS |= {
+    table.export: (table.name, " ".join(name for name, column in table.columns.items() if column.exported))
+    for table in DECLARED.values()
+    if table.export
 }

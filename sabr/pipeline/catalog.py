@@ -1,12 +1,16 @@
 """The result tables by name, and the few that describe the data rather than rate it."""
 
+import importlib
+import pkgutil
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
+from sabr import pipeline
 from sabr.pipeline import match_tables, player_tables, team_tables
 from sabr.pipeline.run import Run
+from sabr.pipeline.table import Table
 
 COVERED_STATS = ("adr", "kast", "kills", "first_kills", "assists")
 
@@ -77,3 +81,12 @@ TABLES: dict[str, Callable[[Run], pd.DataFrame]] = {
         match_tables.seasons,
     )
 }
+
+DECLARED = {
+    found.name: found
+    for module in pkgutil.iter_modules(pipeline.__path__)
+    if module.name.endswith("_tables")
+    for found in vars(importlib.import_module(f"sabr.pipeline.{module.name}")).values()
+    if isinstance(found, Table)
+}
+TABLES |= {name: lambda run, found=found: found.build(run).to_pandas() for name, found in DECLARED.items()}
