@@ -1,8 +1,8 @@
 """Facts about Valorant and its circuit: agents, roles, regions and the rated stats."""
 
-from sabr import stats
+from sabr import rated_stats
 
-STATS = tuple(stats.STATS)
+STATS = tuple(rated_stats.STATS)
 REGIONS = ("Americas", "EMEA", "Pacific", "China")
 INTERNATIONAL = "International"
 LINEUP_SIZE = 5
