@@ -20,7 +20,7 @@ benchmark: $(VENV)/installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lock: $(VENV)/installed
-	$(BIN)/uv pip compile --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+	$(BIN)/uv pip compile --universal --python-version 3.11 --extra dev --extra nuts --no-header --no-annotate \
 		--quiet pyproject.toml -o requirements.txt
 
 $(VENV)/installed: requirements.txt pyproject.toml

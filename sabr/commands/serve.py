@@ -34,11 +34,16 @@ def serve(
         os.environ[hosting.READ_ONLY_VARIABLE] = str(int(read_only))
     local = hosting.is_loopback(host)
     names = [*hosting.LOCAL_NAMES, host, *(allow_host or [])] if local or allow_host else ["*"]
-    # Flags outrank any Streamlit configuration in the working folder or the user's home.
-    flags = [f"--server.address={host}", "--browser.gatherUsageStats=false"]
+    # Flags outrank any Streamlit configuration in the environment, the working folder or the user's home.
+    pinned = hosting.GUARDS | {
+        "server.address": host,
+        "server.corsAllowedOrigins": "http://localhost",
+        "browser.gatherUsageStats": False,
+        # Without a name to print, Streamlit asks a web service for this computer's public address.
+        "browser.serverAddress": socket.gethostname() if host in EVERY_ADDRESS else host,
+    }
+    flags = [f"--{name}={value}" for name, value in pinned.items()]
     flags += [f"--server.allowedHosts={name}" for name in names]
-    # Without a name to print, Streamlit asks a web service for this computer's public address.
-    flags += [f"--browser.serverAddress={socket.gethostname()}"] if host in EVERY_ADDRESS else []
     flags += [f"--server.port={port}"] if port else []
     flags += [] if browser and local else ["--server.headless=true"]
     cli.main(["run", str(dashboard_folder() / "app.py"), *flags], prog_name="sabr")

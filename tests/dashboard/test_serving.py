@@ -5,6 +5,7 @@ import sys
 from socket import create_connection
 from urllib.parse import urlsplit
 
+import httpx
 import pandas as pd
 import psutil
 import pytest
@@ -57,6 +58,16 @@ def test_by_default_only_this_computer_is_served(home, how):
             pass
         with pytest.raises(InvalidStatus):
             open_stream("rebound.example")
+
+
+def test_another_projects_settings_do_not_turn_the_guards_off(home, tmp_path, monkeypatch):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "config.toml").write_text("server.enableCORS = false", encoding="utf-8")
+    monkeypatch.setenv("STREAMLIT_SERVER_ENABLE_XSRF_PROTECTION", "false")
+    with serving(home, folder=tmp_path) as server:
+        answer = httpx.get(f"{server.url}/_stcore/health", trust_env=False)
+    assert "access-control-allow-origin" not in answer.headers
+    assert "_streamlit_xsrf" in answer.cookies
 
 
 def test_the_demo_is_marked_offers_real_data_and_contacts_nobody(page, home):

@@ -1,0 +1,32 @@
+import pytest
+
+from sabr import hosting
+
+LOCAL = hosting.GUARDS | {
+    "server.address": "127.0.0.1",
+    "server.allowedHosts": ["localhost", "::1"],
+    "server.corsAllowedOrigins": ["http://localhost"],
+}
+
+
+def test_a_guarded_local_server_may_write():
+    assert not hosting.read_only(LOCAL.get)
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        {"server.address": "0.0.0.0"},
+        {"server.address": None},
+        {"server.allowedHosts": []},
+        {"server.allowedHosts": ["localhost", "ratings.example.org"]},
+        {"server.corsAllowedOrigins": ["https://example.org"]},
+        {"server.enableCORS": False},
+        {"server.enableXsrfProtection": False},
+    ],
+    ids=str,
+)
+def test_any_way_in_for_others_makes_it_read_only_unless_the_owner_says(opening, monkeypatch):
+    assert hosting.read_only((LOCAL | opening).get)
+    monkeypatch.setenv(hosting.READ_ONLY_VARIABLE, "0")
+    assert not hosting.read_only((LOCAL | opening).get)
