@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from sabr.errors import SabrError
+from sabr.league import DETAILS
 from sabr.sources.frames import digests, is_known
 from sabr.sources.grains import Grains, check_box_scores, split_grains
 from sabr.sources.layout import MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
+from sabr.sources.reading import Reading
 from sabr.sources.rows import refuse, with_every_column
 from sabr.sources.scores import with_results
 from sabr.sources.screening import keep_played
@@ -26,22 +28,41 @@ class Batch:
     """What one file or event folder says. `digest` hashes all it says of a series, and links the tables.
 
     series: digest, the layout's series columns, grain, stated (whether the result was written, not counted
-        from maps), maps (how many), team_rounds and opponent_rounds (summed over them).
+        from maps), maps (how many), team_rounds and opponent_rounds (summed over them), and day_order (the
+        file's order among one day's series that have no time, else 0).
     maps: digest, map_number, map, team_rounds, opponent_rounds, pick.
-    players: digest, map_number, side, player, player_id, agent and the box score.
+    players: digest, map_number, side, player, player_id, country, agent and the box score.
+    details: the columns of SEAT, which name one row of `players`, and DETAILS. Only rows that have any.
+    rounds: digest, map_number, round, winner (a side), winner_side, outcome.
+    vetoes: digest, step, tag (the team as written), action, map.
+    fixtures: the columns of FIXTURE. A team that is undecided is "".
+    set_aside: file, row, column, value, reason.
+    unread: the ids of matches that the file lists, but which were set aside whole.
     """
 
     origin: str
     series: pd.DataFrame
     maps: pd.DataFrame
     players: pd.DataFrame
+    details: pd.DataFrame
+    rounds: pd.DataFrame
+    vetoes: pd.DataFrame
+    fixtures: pd.DataFrame
+    set_aside: pd.DataFrame
+    unread: frozenset[str]
     skipped: Counter[str]
+    notes: tuple[str, ...]
     simulated: bool
     first_rows: pd.DataFrame
 
 
-def make_batch(origin: str, rows: pd.DataFrame, skipped: Counter[str], id_prefix: str) -> Batch:
-    """Check typed rows, adding to what their reader `skipped`. `id_prefix` keeps their ids apart."""
+SEAT = ["digest", "map_number", "side", "player", "player_id"]
+FIXTURE = [*MATCH, *OPTIONAL]
+
+
+def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None = None) -> Batch:
+    """Check typed rows: any of the layout's COLUMNS, with `file` and `row`."""
+    origin, skipped, id_prefix = reading.origin, reading.skipped, reading.options.id_prefix
     first_rows = rows.head(FIRST_ROWS).drop(columns=["file", "row"])
     rows = with_every_column(rows)
     marked = rows.loc[is_known(rows["match_id"]), "simulated"] == 1
@@ -57,7 +78,25 @@ def make_batch(origin: str, rows: pd.DataFrame, skipped: Counter[str], id_prefix
     if id_prefix:
         series, players = (_with_prefix(table, id_prefix) for table in (grains.series, grains.players))
         grains = replace(grains, series=series, players=players)
-    return Batch(origin, *_linked_by_digest(grains), +skipped, bool(marked.any()), first_rows)
+    series, maps, players = _linked_by_digest(grains)
+    return Batch(
+        origin,
+        series.assign(day_order=0),
+        maps,
+        players,
+        players[SEAT][:0].reindex(columns=[*SEAT, *DETAILS]),
+        maps[["digest", "map_number"]][:0]
+        .assign(round=0, winner=0, winner_side="", outcome="")
+        .astype({"winner_side": "str", "outcome": "str"}),
+        maps[["digest", "map"]][:0].assign(step=0, tag="", action="").astype({"tag": "str", "action": "str"}),
+        series[FIXTURE][:0],
+        reading.listed(),
+        frozenset(),
+        +skipped,
+        tuple(reading.notes),
+        bool(marked.any()),
+        first_rows,
+    )
 
 
 def _with_prefix(table: pd.DataFrame, prefix: str) -> pd.DataFrame:

@@ -109,6 +109,7 @@ TEXT_PARSERS: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("match_id", "team_id", "opponent_id", "player_id"), identifier),
     **dict.fromkeys(("team", "opponent", "player", "event", "stage", "picked_by"), str),
     **dict.fromkeys(("event_region", "team_region", "opponent_region"), region),
+    **dict.fromkeys(("team_country", "opponent_country", "country", "patch", "url"), str),
     "kind": kind,
     "map": map_name,
     "agent": agent,

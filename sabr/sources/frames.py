@@ -8,7 +8,8 @@ import pandas as pd
 from sabr.arrays import Flags, Ints, last_rows
 
 _SIDED = [
-    (f"team{suffix}", f"opponent{suffix}") for suffix in ("", "_id", "_region", "_maps", "_rounds", "_key")
+    (f"team{suffix}", f"opponent{suffix}")
+    for suffix in ("", "_id", "_region", "_country", "_maps", "_rounds", "_key")
 ]
 
 
@@ -48,8 +49,8 @@ def swap_sides(frame: pd.DataFrame, swap: Flags) -> pd.DataFrame:
             changes[theirs] = frame[theirs].mask(swap, frame[ours])
     if "pick" in frame:
         changes["pick"] = frame["pick"].mask(swap, 0 - frame["pick"])
-    if "side" in frame:
-        changes["side"] = frame["side"].mask(swap, 1 - frame["side"])
+    for name in {"side", "winner"} & set(frame):
+        changes[name] = frame[name].mask(swap, 1 - frame[name])
     return frame.assign(**changes)
 
 

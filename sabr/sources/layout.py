@@ -9,12 +9,21 @@ from sabr.league import BOX_SCORE
 MATCH = ("match_id", "date", "team", "opponent")
 OPTIONAL = (
     *("event", "event_region", "stage", "team_id", "opponent_id"),
-    *("team_region", "opponent_region", "best_of", "kind"),
+    *(
+        "team_region",
+        "opponent_region",
+        "team_country",
+        "opponent_country",
+        "best_of",
+        "kind",
+        "patch",
+        "url",
+    ),
 )
 RESULT = ("team_maps", "opponent_maps")
 ROUNDS = ("team_rounds", "opponent_rounds")
 MAP = ("map_number", "map", *ROUNDS)
-PLAYER = ("player", "player_id", "agent", *BOX_SCORE)
+PLAYER = ("player", "player_id", "country", "agent", *BOX_SCORE)
 COLUMNS = (*MATCH, *OPTIONAL, *RESULT, *MAP, "picked_by", *PLAYER, "simulated")
 
 # From coarse to fine.

@@ -16,6 +16,7 @@ from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
 from sabr.sources.event_folder import event_rows, is_event_folder
 from sabr.sources.own_layout import layout_rows
+from sabr.sources.reading import Options, Reading
 from sabr.sources.reference import is_reference_folder, reference_rows
 from sabr.sources.tables import SUFFIXES, NoHeaderError, check_archive, decoding, read_tables
 
@@ -30,6 +31,8 @@ class Reader:
 
     day_first: bool | None = None
     id_prefix: str = ""
+    strict: bool = False
+    scrims: bool = False
     passed_over: list[str] = field(default_factory=list)
 
     def read(self, path: Path, origin: str) -> list[Batch]:
@@ -42,8 +45,11 @@ class Reader:
         return batches
 
     def _batch(self, origin: str, read_rows: Callable[[Counter[str]], pd.DataFrame]) -> Batch:
-        skipped: Counter[str] = Counter()
-        return make_batch(origin, read_rows(skipped), skipped, self.id_prefix)
+        reading = self._reading(origin)
+        return make_batch(reading, read_rows(reading.skipped))
+
+    def _reading(self, origin: str) -> Reading:
+        return Reading(origin, Options(self.day_first, self.id_prefix, self.strict, self.scrims))
 
     def _batches(self, path: Path, origin: str) -> Iterator[Batch]:
         if not path.exists():
@@ -55,7 +61,7 @@ class Reader:
                 _unpack(path, origin, folder)
                 yield from self._folder_batches(Path(folder), origin)
         elif path.suffix.lower() == ".duckdb":
-            yield make_batch(origin, reference_rows(path, origin), Counter(), self.id_prefix)
+            yield make_batch(self._reading(origin), reference_rows(path, origin))
         elif path.suffix.lower() in SUFFIXES:
             for table in read_tables(path, origin):
                 yield self._batch(table.origin, partial(layout_rows, table, self.day_first))
@@ -70,7 +76,7 @@ class Reader:
             if is_event_folder(folder):
                 yield self._batch(where, partial(event_rows, folder, where, self.day_first))
             elif is_reference_folder(folder):
-                yield make_batch(where, reference_rows(folder, where), Counter(), self.id_prefix)
+                yield make_batch(self._reading(where), reference_rows(folder, where))
             else:
                 for name in sorted(name for name in files if not name.startswith(_CLUTTER)):
                     yield from self._loose_file_batches(folder / name, f"{where}/{name}")
