@@ -1,11 +1,10 @@
-"""Box scores for simulated maps: skill, agent, map, how the map went, and correlated luck."""
+"""Simulated box scores: skill against the other nine, agent, map, how the map went, and luck."""
 
 import numpy as np
 import pandas as pd
 
 from sabr.arrays import Floats, Ints
 from sabr.game import AGENTS_BY_ROLE, LINEUP_SIZE
-from sabr.sources.simulated.circuit import FIRST_SEASON, Played
 from sabr.sources.simulated.skills import correlated_normal, round_edge
 
 # Columns follow the seven traits. Counts are modelled as log((count + 1) / rounds).
@@ -34,64 +33,92 @@ LUCK_CORRELATION = np.array(
         [-0.19, -0.26, -0.19, -0.04, -0.04, 0.18, 1.00],
     ]
 )
+# These add up to one, so five equal teams post the same numbers at any level.
+OPPONENTS_WEIGHT, TEAMMATES_WEIGHT = 0.8, 0.2
 TYPICAL_ROUNDS = 21
 AGENT_POOL = 3
 OFF_ROLE_SHARE = 0.15
+EXPERIMENT_SHARE = 0.2
+MOST_KILLS_A_ROUND = 4.8
 AGENTS = pd.Index([agent for agents in AGENTS_BY_ROLE.values() for agent in agents])
 ROLE_SIZE = np.array([len(agents) for agents in AGENTS_BY_ROLE.values()])
 
 
-def box_scores(random: np.random.Generator, played: Played, noise: float) -> pd.DataFrame:
-    maps = played.maps
-    game, side, seat = np.indices((len(maps), 2, LINEUP_SIZE)).reshape(3, -1)
-    series = maps["series"].to_numpy()[game]
-    player = played.lineups[series, side, seat]
-    skill = played.skill[played.series["date"].dt.year.to_numpy()[series] - FIRST_SEASON, player]
-    rounds = maps["rounds"].to_numpy()[game]
-    arena = pd.factorize(maps["map"])[0][game]
-    role, agent = _pick_agents(random, player, seat, arena)
-
-    lead = ((maps["team_rounds"] - maps["opponent_rounds"]) / maps["rounds"]).to_numpy()[game] * (
-        1 - 2 * side
-    )
-    # The lead that his side's own aim earned is already in their skills, so it must not count twice.
-    earned = round_edge(skill).reshape(-1, LINEUP_SIZE).sum(axis=1).repeat(LINEUP_SIZE) / 2
+def box_scores(
+    random: np.random.Generator, maps: pd.DataFrame, player: Ints, skill: Floats, noise: float
+) -> tuple[pd.Index, dict[str, Floats]]:
+    """The agent and the stats of each of `player`, which is shaped (maps, sides, seats) as the stats are."""
+    rounds = maps["rounds"].to_numpy()[:, None, None]
+    arena = pd.factorize(maps["map"])[0][:, None, None]
+    role, agent = _pick_agents(random, player, arena)
+    side_total = skill.sum(axis=2, keepdims=True)
     expected = (
         BASE
         + skill
+        - OPPONENTS_WEIGHT * side_total[:, ::-1] / LINEUP_SIZE
+        - TEAMMATES_WEIGHT * (side_total - skill) / (LINEUP_SIZE - 1)
         + ROLE_EFFECT[role]
         + (random.standard_normal((len(AGENTS), len(BASE))) * AGENT_SD)[agent]
         + (random.standard_normal((arena.max() + 1, len(BASE))) * MAP_SD)[arena]
     )
-    luck = correlated_normal(random, LUCK_CORRELATION, (len(game),)) * LUCK_SD
-    swing = luck * np.sqrt(TYPICAL_ROUNDS / rounds)[:, None] + np.outer(lead - earned, WINNING_EFFECT)
-    rows = pd.DataFrame(
-        {"game": game, "side": side, "player_id": played.player_names.index[player], "agent": AGENTS[agent]}
-        | _as_scoreboard(expected, noise * swing, rounds)
+    share = maps[["team_rounds", "opponent_rounds"]].to_numpy()[..., None] / rounds
+    # The lead that skill earned is already in the expected stats, so it must not count twice.
+    unearned = share - round_edge(side_total) / 2
+    lead = (unearned - unearned[:, ::-1])[..., None]
+    luck = correlated_normal(random, LUCK_CORRELATION, player.shape) * LUCK_SD
+    swing = luck * np.sqrt(TYPICAL_ROUNDS / rounds)[..., None] + lead * WINNING_EFFECT
+    return AGENTS[agent.ravel()], _as_scoreboard(random, expected, noise * swing, rounds)
+
+
+def share_out(random: np.random.Generator, total: Floats, weight: Floats) -> Floats:
+    """Whole numbers in proportion to the weights on the last axis, which add up to `total`."""
+    running = np.cumsum(weight + 1e-6, axis=-1)
+    return np.diff(np.floor(total * (running / running[..., -1:]) + random.random(total.shape)), prepend=0)
+
+
+def usual_role(player: Ints, seat: Ints) -> Ints:
+    """Four seats hold the four roles, and the fifth any."""
+    return np.where(seat < len(ROLE_SIZE), seat, player // LINEUP_SIZE % len(ROLE_SIZE))
+
+
+def _pick_agents(random: np.random.Generator, player: Ints, arena: Ints) -> tuple[Ints, Ints]:
+    """Each player favours a few agents, by map."""
+    seats = np.arange(LINEUP_SIZE)
+    role = (usual_role(player, seats) + (random.random(player.shape) < OFF_ROLE_SHARE)) % len(ROLE_SIZE)
+    choice = (player + (arena + (random.random(player.shape) < EXPERIMENT_SHARE)) % AGENT_POOL) % ROLE_SIZE[
+        role
+    ]
+    first = (np.cumsum(ROLE_SIZE) - ROLE_SIZE)[role]
+    for seat in seats[1:]:
+        for _ in range(seat):  # No two team-mates play one agent.
+            agent = first + choice
+            taken = (agent[..., :seat] == agent[..., [seat]]).any(axis=-1)
+            choice[..., seat] = (choice[..., seat] + taken) % ROLE_SIZE[role[..., seat]]
+    return role, first + choice
+
+
+def _as_scoreboard(
+    random: np.random.Generator, expected: Floats, swing: Floats, rounds: Floats
+) -> dict[str, Floats]:
+    def of_opponents(count: Floats) -> Floats:
+        return count.sum(axis=2, keepdims=True)[:, ::-1]
+
+    level = np.moveaxis(np.exp(expected + swing), -1, 0)
+    kills, first_kills, assists, deaths, first_deaths = np.maximum(level[2:] * rounds - 1, 0)
+    # Every kill is an opponent's death, and every round has one first kill.
+    kills = np.minimum(kills, 3 * rounds)
+    kills = np.round(
+        kills * np.minimum(1, MOST_KILLS_A_ROUND * rounds / (1 + kills.sum(axis=2, keepdims=True)))
     )
-    return rows.sort_values(["game", "side", "player_id"], ignore_index=True)
+    survivals = share_out(random, LINEUP_SIZE * rounds - of_opponents(kills), np.maximum(rounds - deaths, 1))
+    deaths = np.clip(rounds - survivals, 0, rounds)
+    first_kills = share_out(random, rounds[:, 0], np.minimum(first_kills, kills).reshape(len(rounds), -1))
+    first_kills = np.minimum(first_kills.reshape(kills.shape), kills)
+    first_deaths = share_out(random, of_opponents(first_kills), np.minimum(first_deaths, deaths))
 
-
-def _pick_agents(random: np.random.Generator, player: Ints, seat: Ints, arena: Ints) -> tuple[Ints, Ints]:
-    """Four seats hold the four roles and the fifth any. Each player favours a few agents, by map."""
-    roles = len(ROLE_SIZE)
-    usual = np.where(seat < roles, seat, player // LINEUP_SIZE % roles)
-    role = (usual + (random.random(len(player)) < OFF_ROLE_SHARE)) % roles
-    choice = player + (arena + random.integers(0, 2, len(player))) % AGENT_POOL
-    return role, (np.cumsum(ROLE_SIZE) - ROLE_SIZE)[role] + choice % ROLE_SIZE[role]
-
-
-def _as_scoreboard(expected: Floats, swing: Floats, rounds: Floats) -> dict[str, Floats]:
-    level = np.exp(expected + swing)
-    kills, first_kills, assists, deaths, first_deaths = np.maximum(np.round(level[:, 2:].T * rounds - 1), 0)
-    kills, assists, deaths = (
-        np.minimum(kills, 3 * rounds),
-        np.minimum(assists, rounds),
-        np.minimum(deaths, rounds),
-    )
-    share = 1 / (1 + np.exp(-expected[:, 1]))
-    kast = np.round(np.clip(share + share * (1 - share) * swing[:, 1], 0, 1) * rounds) / rounds
-    adr = np.minimum(level[:, 0], 450)
+    share = 1 / (1 + np.exp(-expected[..., 1]))
+    kast = np.round(np.clip(share + share * (1 - share) * swing[..., 1], 0, 1) * rounds) / rounds
+    adr, assists = np.minimum(level[0], 450), np.minimum(np.round(assists), rounds)
     # A stand-in for a box-score rating, so that pages have one to show.
     rating = 0.37 + (0.9 * kills - 0.55 * deaths + 0.2 * assists) / rounds + adr / 750 + 0.22 * kast
     return {
@@ -100,7 +127,7 @@ def _as_scoreboard(expected: Floats, swing: Floats, rounds: Floats) -> dict[str,
         "assists": assists,
         "adr": np.round(adr),
         "kast": np.round(100 * kast),
-        "first_kills": np.minimum(first_kills, np.minimum(kills, rounds)),
+        "first_kills": first_kills,
         "first_deaths": np.minimum(first_deaths, deaths),
         "acs": np.round(0.85 * adr + 125 * kills / rounds),
         "vlr_rating": np.round(np.clip(rating, 0, 3), 2),

@@ -5,6 +5,7 @@ import numpy as np
 from sabr.arrays import Floats
 
 # The seven traits: the five rated stats, then deaths and first deaths. All are on the link scale.
+RATED_TRAITS = ("adr", "kast", "kpr", "fkpr", "apr")
 SKILL_SD = np.array([0.062, 0.085, 0.066, 0.095, 0.09, 0.036, 0.10])
 SKILL_CORRELATION = np.array(
     [
@@ -17,7 +18,9 @@ SKILL_CORRELATION = np.array(
         [-0.17, -0.50, -0.25, 0.55, 0.07, 0.55, 1.00],
     ]
 )
-# What one sd of KPR skill adds to his team's log-odds of winning a round.
+# A player who is one sd better all round.
+ONE_LEVEL = SKILL_CORRELATION[0] * SKILL_SD
+# What one sd of KPR skill adds to a team's log-odds of winning a round.
 ROUND_EDGE = 0.035
 SEASON_TO_SEASON = 0.88
 
