@@ -1,74 +1,189 @@
-"""Odds, swaps and the strength of regions. These always come from the career team model."""
+"""Odds between teams, line-ups with stand-ins, and the strength of regions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sabr.api.ratings import Day, load_ratings, marked
-from sabr.arrays import Z90, end_of
+from sabr.arrays import Z90
 from sabr.errors import SabrError
-from sabr.pipeline.labels import player_labels
+from sabr.game import UNKNOWN_ROLE
 from sabr.pipeline.ratings import Ratings
-from sabr.teams.career.outlook import Outlook, matchup, outlook, region_strengths
-from sabr.teams.stream import NOBODY
+from sabr.settings import DEFAULT_MODEL
+from sabr.teams.fit import POINTS_PER_ROUND, START_RATING
+from sabr.teams.odds import Strengths, win_chance
+
+__all__ = ["POINTS_PER_ROUND", "Strengths", "win_chance"]
+
+FORMATS = np.array([1, 3, 5])
+# How far a player's Impact in another role may lie from that in their own, in rounds a map.
+OFF_ROLE_SD = 0.4
+
+
+@dataclass(frozen=True)
+class Five:
+    """A line-up. The doubt about its stand-ins widens the range of its odds, and never moves the odds."""
+
+    strength: Strengths  # of one team
+    change_sd: float = 0.0  # in rating points
+    note: str = ""
+
+    @property
+    def rating(self) -> float:
+        return float(self.strength.rating)
+
+    @property
+    def sd(self) -> float:
+        return float(np.hypot(self.strength.sd, self.change_sd))
 
 
 def odds(
-    team: str, opponent: str, as_of: Day | None = None, swaps: Mapping[str, str] | None = None
+    team: str,
+    opponent: str,
+    as_of: Day | None = None,
+    swaps: Mapping[str, str] | None = None,
+    model: str = DEFAULT_MODEL,
+    **changes: Any,
 ) -> pd.DataFrame:
-    """`team`'s chances with the latest line-ups. `swaps` maps starters to stand-ins, by name or id."""
-    ratings = load_ratings("career", as_of)
-    league = ratings.run.league
-    teams = league.names_by_code["team"].to_series(index=league.teams[1])
-    players = league.names_by_code["player"].to_series(index=league.players[1])
+    """`team`'s chances with the latest line-ups. `swaps` maps starters to stand-ins, by name or id.
+
+    Keywords change single settings, such as `scrims=True`.
+    """
+    ratings = load_ratings(model, as_of, **changes)
+    teams, players = ratings.table("strengths").set_index("team_id")["team"], impacts(ratings)["player"]
     by_id = {_id_of(players, out): _id_of(players, into) for out, into in (swaps or {}).items()}
     return marked(odds_between(ratings, _id_of(teams, team), _id_of(teams, opponent), by_id), ratings)
 
 
-def regions(as_of: Day | None = None) -> pd.DataFrame:
+def regions(as_of: Day | None = None, model: str = DEFAULT_MODEL, **changes: Any) -> pd.DataFrame:
     """The mean rating of each region's active teams, strongest first."""
-    ratings = load_ratings("career", as_of)
+    ratings = load_ratings(model, as_of, **changes)
     return marked(region_table(ratings), ratings)
 
 
-def odds_between(ratings: Ratings, team_id: str, opponent_id: str, swaps: Mapping[str, str]) -> pd.DataFrame:
-    """One row a format. A stand-in who starts for the other team trades places with the man he replaces."""
-    league, state = ratings.run.league, _outlook(ratings)
-    teams = league.teams[1].get_loc(team_id), league.teams[1].get_loc(opponent_id)
-    lineups = state.lineup[list(teams)]
-    for out, into in swaps.items():
-        leaving, joining = league.players[1].get_loc(out), league.players[1].get_loc(into)
-        if leaving not in lineups:
-            raise SabrError(f"{league.player_names[out]} is not a starter of either team.")
-        lineups = np.select([lineups == leaving, lineups == joining], [joining, leaving], lineups)
-    result = matchup(state, teams, lineups)
+def strengths(ratings: Ratings, team_ids: Sequence[str]) -> Strengths:
+    """These teams with their latest line-ups, under any team model."""
+
+    def read() -> tuple[pd.Index, Strengths]:
+        teams, shared = ratings.rows("strengths"), ratings.rows("shared_errors")["loading"].to_numpy()
+        rating, variance = teams[["rating", "own_variance"]].to_numpy().T
+        return pd.Index(teams["team_id"]), Strengths(rating, variance, shared.reshape(len(teams), -1))
+
+    ids, everyone = ratings.once("strengths", read)
+    return everyone[np.array([ids.get_loc(team_id) for team_id in team_ids], dtype=np.int64)]
+
+
+def impacts(ratings: Ratings) -> pd.DataFrame:
+    """Everyone who ever played, by id: `player`, `role`, `impact` and `impact_sd`."""
+    return ratings.once("impacts", lambda: ratings.rows("impacts").set_index("player_id"))
+
+
+def seats(ratings: Ratings, team_id: str) -> pd.DataFrame:
+    """A team's latest starters, less any who have since played elsewhere, with the columns of `impacts`."""
+    return impacts(ratings).loc[ratings.rows("lineups", team_id=team_id)["player_id"]].reset_index()
+
+
+def seat_gains(ratings: Ratings, role: str, holder_id: str | None) -> pd.DataFrame:
+    """What each player would add in one seat, in rounds a map: `gain`, `gain_sd` and `off_role`, by id.
+
+    An empty seat holds an average ranked starter.
+    """
+    players = impacts(ratings)
+    impact, sd = players.loc[holder_id, ["impact", "impact_sd"]] if holder_id else (0.0, 0.0)
+    off_role = _off_role(players["role"], role)
+    variance = players["impact_sd"] ** 2 + sd**2 + off_role * OFF_ROLE_SD**2
+    gains = {"gain": players["impact"] - impact, "gain_sd": variance**0.5 * (players.index != holder_id)}
+    return pd.DataFrame(gains | {"off_role": off_role})
+
+
+def five(
+    ratings: Ratings, player_ids: Sequence[str | None], roles: Sequence[str], team_id: str | None = None
+) -> Five:
+    """These players in seats of these roles, for a team or from scratch. None is an average starter."""
+    chosen = impacts(ratings).reindex(player_ids).assign(seat=list(roles)).dropna(subset="player")
+    if chosen["impact"].isna().any():
+        raise SabrError("Only the career model rates a team by its players.")
+    if team_id is None:
+        base, held = _average_five(ratings), chosen[:0]
+    else:
+        base, held = strengths(ratings, [team_id])[0], seats(ratings, team_id).set_index("player_id")
+    joining, leaving = chosen.drop(held.index, errors="ignore"), held.drop(chosen.index, errors="ignore")
+    off_role = chosen[_off_role(chosen["role"], chosen["seat"])]
+    gain = joining["impact"].sum() - leaving["impact"].sum()
+    variance = (pd.concat([joining, leaving])["impact_sd"] ** 2).sum() + len(off_role) * OFF_ROLE_SD**2
+    notes = [
+        f"{row.player} usually plays {row.role}, not {row.seat}, so the range is wider."
+        for row in off_role.itertuples()
+    ]
+    strength = replace(base, rating=base.rating + POINTS_PER_ROUND * gain)
+    return Five(strength, POINTS_PER_ROUND * variance**0.5, " ".join(notes))
+
+
+def odds_of(first: Five, second: Five) -> pd.DataFrame:
+    """One row a format: the first side's chance, its 90% range, both ratings, and a note on stand-ins."""
+    gap, variance = first.strength.gap_to(second.strength)
+    margin = Z90 * np.sqrt(variance + first.change_sd**2 + second.change_sd**2)
+    chance = win_chance(gap, variance, FORMATS)
     return pd.DataFrame(
         {
-            "best_of": [1, 3, 5],
-            "win_probability": [result.best_of_1, result.best_of_3, result.best_of_5],
-            "team_rating": result.ratings[0],
-            "opponent_rating": result.ratings[1],
+            "best_of": FORMATS,
+            "win_probability": chance,
+            "team_rating": first.rating,
+            "opponent_rating": second.rating,
+            "win_probability_low": np.minimum(win_chance(gap - margin, 0, FORMATS), chance),
+            "win_probability_high": np.maximum(win_chance(gap + margin, 0, FORMATS), chance),
+            "note": f"{first.note} {second.note}".strip(),
         }
     )
 
 
-def starters(ratings: Ratings, team_id: str) -> pd.DataFrame:
-    league = ratings.run.league
-    lineup = _outlook(ratings).lineup[league.teams[1].get_loc(team_id)]
-    return pd.DataFrame(player_labels(league, lineup[lineup != NOBODY]))
+def odds_between(ratings: Ratings, team_id: str, opponent_id: str, swaps: Mapping[str, str]) -> pd.DataFrame:
+    """A stand-in takes over a starter's seat. One who starts for either team trades places with them."""
+    if team_id == opponent_id:
+        raise SabrError("Choose two different teams.")
+    sides = {side: seats(ratings, side) for side in (team_id, opponent_id)}
+    for out, into in swaps.items():
+        if not any((side["player_id"] == out).any() for side in sides.values()):
+            raise SabrError(f"{impacts(ratings).at[out, 'player']} is not a starter of either team.")
+        for side in sides.values():
+            side["player_id"] = side["player_id"].replace({out: into, into: out})
+    return odds_of(*(five(ratings, side["player_id"], side["role"], key) for key, side in sides.items()))
 
 
 def region_table(ratings: Ratings) -> pd.DataFrame:
-    found = ratings.once("regions", lambda: region_strengths(_outlook(ratings)))
-    table = pd.DataFrame({"region": ratings.run.region_names[found.region], "rating": found.rating})
-    table = table.assign(rating_low=found.rating - Z90 * found.sd, rating_high=found.rating + Z90 * found.sd)
-    return table.sort_values("rating", ascending=False, ignore_index=True)
+    """Results only show differences, so each range is that of the distance from the regions' mean."""
+    teams = ratings.table("teams").query("active and region != ''")
+    group, names = pd.factorize(teams["region"])
+    found = strengths(ratings, teams["team_id"])
+    averaging = (group == np.arange(len(names))[:, None]) / np.bincount(group)[:, None]
+    contrast = averaging - averaging.sum(axis=0) / max(len(names), 1)
+    margin = Z90 * np.sqrt(contrast**2 @ found.own_variance + ((contrast @ found.shared) ** 2).sum(axis=1))
+    rating = averaging @ found.rating
+    table = {"region": names, "rating": rating, "rating_low": rating - margin, "rating_high": rating + margin}
+    return pd.DataFrame(table).sort_values("rating", ascending=False, ignore_index=True)
 
 
-def _outlook(ratings: Ratings) -> Outlook:
-    run = ratings.run
-    return ratings.once("outlook", lambda: run.memo(outlook, run.stream, end_of(run.day), run.memo))
+def _average_five(ratings: Ratings) -> Strengths:
+    """Five average ranked starters: what is left of a typical team's rating without its players' Impact."""
+
+    def find() -> Strengths:
+        starters = ratings.rows("lineups").join(impacts(ratings)["impact"], on="player_id")
+        added = starters.groupby("team_id")["impact"].sum()
+        teams = strengths(ratings, added.index)
+        rating = np.median(teams.rating - POINTS_PER_ROUND * added) if len(added) else START_RATING
+        return Strengths(np.array(rating), np.median(teams.own_variance), teams.shared.mean(axis=0))
+
+    return ratings.once("average five", find)
+
+
+def _off_role(role: pd.Series, seat: Any) -> pd.Series:
+    return (role != seat) & (role != UNKNOWN_ROLE) & (seat != UNKNOWN_ROLE)
+
+
+starters = seats
 
 
 def _id_of(names: pd.Series, wanted: str) -> str:

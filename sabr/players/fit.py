@@ -50,6 +50,9 @@ class PlayerFit:
     sampling_variance: Floats  # of each residual, given the map's rounds
     # (5, 2): the worst R-hat and ESS of each stat, where a sampler ran.
     diagnostics: Floats = field(default_factory=lambda: np.full((5, 2), np.nan))
+    # `mean` and `covariance` in the light of all later periods too, from a model that can look back.
+    hindsight: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    hindsight_covariance: Floats = field(default_factory=lambda: np.zeros((0, 0, 0)))
 
 
 def empty_fit() -> PlayerFit:

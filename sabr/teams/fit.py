@@ -1,12 +1,31 @@
 """What layer 1 gives. A model's file defines `rate(stream, now, settings, memo) -> TeamRatings`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from sabr.arrays import Floats
+import numpy as np
+
+from sabr.arrays import Floats, Ints
+from sabr.game import LINEUP_SIZE
+from sabr.levels import Levels, no_levels
 
 START_RATING = 1500.0
-# A gap of this many points is odds of ten to one.
+# A gap of this many points is odds of ten to one in a best-of-three.
 RATING_SCALE = 400.0
+# And this many are a round of margin a map.
+POINTS_PER_ROUND = 75.0
+
+
+@dataclass(frozen=True)
+class Players:
+    """What a model that rates teams by their players knows of those, in rounds of margin a map."""
+
+    lineup: Ints  # (teams, 5) the latest starters who have not since played elsewhere, padded with NOBODY
+    worth: Floats  # (players,) by player code
+    worth_sd: Floats
+
+
+def no_players() -> Players:
+    return Players(np.zeros((0, LINEUP_SIZE), dtype=np.int64), np.zeros(0), np.zeros(0))
 
 
 @dataclass(frozen=True)
@@ -33,3 +52,7 @@ class TeamRatings:
     raw_current: Floats
     sd_current: Floats
     decay_current: Floats
+    # (teams, k) the part of the errors that teams have in common: see `Strengths`
+    shared: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    players: Players = field(default_factory=no_players)
+    levels: Levels = field(default_factory=no_levels)

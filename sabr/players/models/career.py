@@ -3,14 +3,17 @@
 docs/career-players.md states the model. Its parts are in `sabr.players.career`.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints
+from sabr.levels import Levels
 from sabr.memo import Memo
 from sabr.players.career.careers import Careers, careers_until, month_before
 from sabr.players.career.kalman import skill_in
 from sabr.players.career.measures import RATED, link_slope, measure, to_stats
-from sabr.players.fit import Period, PlayerFit
+from sabr.players.fit import Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
 from sabr.settings import Settings
 
@@ -21,6 +24,17 @@ READS_WHOLE_HISTORY = True
 
 def pool_months(settings: Settings) -> int:
     return 12
+
+
+def rate(
+    rows: Observations, levels: Levels, periods: Sequence[Period], settings: Settings, memo: Memo
+) -> Sequence[PlayerFit]:
+    return [
+        fit(rows.between(-np.inf, period.stop), period, settings, memo)
+        if len(rows.between(period.start, period.stop))
+        else empty_fit()
+        for period in periods
+    ]
 
 
 def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> PlayerFit:
