@@ -10,7 +10,7 @@ from sabr.ui.sections.series import series_list
 view = open_page()
 show(markup.grid(overview.best_players(view), overview.best_teams(view)))
 
-latest = series_list(view, queries.find_series(view.ratings.results, "", overview.FEW))
+latest = series_list(view, queries.find_series(view.ratings, "", overview.FEW))
 results = markup.heading("Latest results", "Odds are from the career model.") + latest
 show(
     markup.grid(results, overview.rising(view)),

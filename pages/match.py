@@ -28,7 +28,7 @@ if found.empty:
         text = url.text(
             "Find a series", "q", placeholder="Teams, an event, or a date such as 2025-06 or June 2025"
         )
-    listed = in_event if len(in_event) else queries.find_series(view.ratings.results, text, MAX_FOUND)
+    listed = in_event if len(in_event) else queries.find_series(view.ratings, text, MAX_FOUND)
     rows, pager = url.page_of(len(listed), PAGE_SIZE)
     table = blocks.series_list(view, listed.iloc[rows], "No series matches. Try fewer words.")
     show(

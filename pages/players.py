@@ -4,6 +4,7 @@ import streamlit as st
 
 from sabr.api import queries
 from sabr.api.exports import EXPORTS
+from sabr.api.search import closest, find_teams
 from sabr.ui import filters, markup, url
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show
@@ -30,9 +31,7 @@ results, dates = view.ratings.results, (window.start, window.as_of)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     hidden = {"label_visibility": "collapsed", "width": 170}
     if team := url.text("Team", "team", placeholder="Any team", **hidden):
-        players = players[
-            players["team_id"].isin(queries.find_teams(results, team, len(everyone))["team_id"])
-        ]
+        players = players[players["team_id"].isin(closest(find_teams(view.ratings, team))["team_id"])]
     played = {
         "agent": view.ratings.table("agents")["agent"].tolist(),
         "event": queries.events_between(results, *dates, MAX_EVENTS),

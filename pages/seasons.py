@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from sabr.api import queries
+from sabr.api.search import find_players
 from sabr.ui import columns, filters, markup, url
 from sabr.ui.frame import open_page
 from sabr.ui.markup import Column
@@ -28,7 +28,7 @@ with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
     board = everyone[everyone["season"] == season]
     board = filters.by_region(board.assign(rank=range(1, len(board) + 1)))
     if name := url.text("Player", "name", placeholder="Any player", width=170):
-        found = queries.find_players(view.ratings.results, name, len(everyone))
+        found = find_players(view.ratings, name)
         board = board[board["player_id"].isin(found["player_id"])]
     filters.download(view, f"season-{season}", lambda: board)
 

@@ -4,27 +4,28 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from sabr.api.search import Closeness, closest, find_teams
+from sabr.pipeline.ratings import Ratings
 from sabr.store.results import Results
 
-MAX_SEARCH_WORDS = 8
+MAX_SEARCH_WORDS, MAX_TEAMS_A_WORD = 8, 3
 
 
-def find_players(results: Results, text: str, limit: int) -> pd.DataFrame:
-    return _find(results, "people", "player", "player, team", "last_played DESC, maps DESC", text, limit)
-
-
-def find_teams(results: Results, text: str, limit: int) -> pd.DataFrame:
-    return _find(results, "teams", "team", "team", "rank NULLS LAST, series DESC", text, limit)
-
-
-def find_events(results: Results, text: str, limit: int) -> pd.DataFrame:
-    return _find(results, "events", "event", "event", "last_day DESC", text, limit)
-
-
-def find_series(results: Results, text: str, limit: int) -> pd.DataFrame:
-    """By any mix of teams, event, stage, date and id, newest first."""
-    words = "team, 'vs', opponent, event, stage, match_id, strftime(date, '%Y-%m-%d %B')"
-    return _find(results, "series", "match_id", words, "rowid DESC", text, limit)
+def find_series(ratings: Ratings, text: str, limit: int) -> pd.DataFrame:
+    """By any mix of teams, their tags, event, stage, date and id, newest first."""
+    searched = _folded(
+        "concat_ws(' ', team, 'vs', opponent, event, stage, match_id, strftime(date, '%Y-%m-%d %B'))"
+    )
+    tests, parameters = ["true"], []
+    for word in text.split()[:MAX_SEARCH_WORDS]:
+        found = closest(find_teams(ratings, word))
+        teams = found["team_id"][found["closeness"] <= Closeness.WORD_START].tolist()
+        # The word must begin a word, or `loud` would find Cloud9.
+        begins = f"contains(' ' || {searched}, ' ' || {_folded('?')})"
+        tests.append(f"({begins} OR list_has_any(?::VARCHAR[], [team_id::VARCHAR, opponent_id::VARCHAR]))")
+        parameters += [word, teams[:MAX_TEAMS_A_WORD]]
+    sql = f"SELECT * FROM series WHERE {' AND '.join(tests)} ORDER BY rowid DESC LIMIT ?"
+    return ratings.results.query(["series"], sql, [*parameters, limit])
 
 
 def series_of_event(results: Results, event: str, limit: int) -> pd.DataFrame:
@@ -94,22 +95,6 @@ def latest_lineup(results: Results, team_id: str) -> pd.DataFrame:
         QUALIFY rank() OVER (ORDER BY date DESC, match_id DESC, map_number DESC) = 1 ORDER BY player
     """
     return results.query(["player_maps"], sql, [team_id])
-
-
-def _find(
-    results: Results, table: str, name: str, searched: str, order: str, text: str, limit: int
-) -> pd.DataFrame:
-    """Rows that hold every word, whatever the case or accents. Closer matches of `name` come first."""
-    words = text.split()[:MAX_SEARCH_WORDS]
-    tests = [
-        "true",
-        *[f"contains({_folded(f'concat_ws(chr(32), {searched})')}, {_folded('?')})"] * len(words),
-    ]
-    closeness = f"{_folded(name)} = {_folded('?')} DESC, starts_with({_folded(name)}, {_folded('?')}) DESC, "
-    ranked_by_name = bool(words) and table != "series"
-    order = closeness * ranked_by_name + order
-    sql = f"SELECT * FROM {table} WHERE {' AND '.join(tests)} ORDER BY {order}, rowid LIMIT ?"
-    return results.query([table], sql, [*words, *[text.strip()] * 2 * ranked_by_name, limit])
 
 
 def _folded(expression: str) -> str:

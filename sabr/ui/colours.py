@@ -1,21 +1,21 @@
-"""One colour for each role and region, everywhere.
+"""One colour for each role, region and side, everywhere.
 
-They are from the Okabe-Ito, Tol and IBM palettes for colour-blind readers, show on light and dark, and
-never stand without a label or a shape.
+They show on light and on dark and, for colour-blind readers, never stand without a label, a sign or a shape.
 """
 
-NEUTRAL = "#8a8fa3"
-ACCENT = "#6470e4"
-GAIN, LOSS = "#3d8fd1", "#e0862b"
-ROLE_COLOURS = {"duelist": "#e0661a", "initiator": "#009e73", "controller": "#cc79a7", "sentinel": "#3d8fd1"}
+NEUTRAL = "#84909b"
+ACCENT = "#f23d4e"
+GAIN, LOSS = "#14b394", ACCENT
+SIDE_COLOURS = {"attack": LOSS, "defence": GAIN}
+ROLE_COLOURS = {"duelist": "#f0742e", "initiator": "#14b394", "controller": "#a678e8", "sentinel": "#3d97e0"}
 ROLE_SYMBOLS = {
     "duelist": "triangle-up",
     "initiator": "circle",
     "controller": "square",
     "sentinel": "diamond",
 }
-REGION_COLOURS = {"Americas": "#ddaa33", "EMEA": "#8f7ee7", "Pacific": "#33bbee", "China": "#cc3355"}
-SERIES_COLOURS = (ACCENT, "#f0a000", "#dc267f", "#1fa8a0", NEUTRAL)
+REGION_COLOURS = {"Americas": "#ff7a1a", "EMEA": "#a9bf1c", "Pacific": "#19bfd1", "China": "#ec3f8c"}
+SERIES_COLOURS = (ACCENT, "#14b394", "#e5a50a", "#8a7cf0", NEUTRAL)
 
 
 def colour_of(role_or_region: str) -> str:

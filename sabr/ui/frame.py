@@ -1,52 +1,66 @@
-"""The top of every page: search, the model switch, the date, and what the data is."""
+"""The top of every page: the menu, search, the model switch, the date, and what the data is."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from sabr import hosting
 from sabr.api.pages import Dataset, Progress, Ratings, current_dataset, open_ratings
 from sabr.errors import SabrError
 from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, choose_settings
-from sabr.ui import markup, search, url, words
-from sabr.ui.navigation import ensure_menu
-from sabr.ui.panel import show
+from sabr.ui import markup, navigation, search, url, words
+from sabr.ui.markup import element
+from sabr.ui.panel import show, stop
 from sabr.ui.view import View
 
 WATCH_SECONDS = 5
 
 
-def open_page(opens_on: str | None = None) -> View:
+def open_page(opens_on: str = DEFAULT_MODEL) -> View:
     """Every page starts here. `opens_on` is its model when the URL names none."""
-    ensure_menu()
-    dataset, top = current_dataset(), st.container(gap="xsmall")
-    model = url.one("model").lower()
-    model = model if model in MODEL_TITLES else opens_on or st.session_state.get("model", DEFAULT_MODEL)
+    navigation.ensure_menu()
+    dataset = current_dataset()
+    st.session_state["simulated"] = dataset.simulated
+    top = st.container(gap="xsmall")
+    masthead = top.container(key="masthead", horizontal=True, vertical_alignment="center")
+    with masthead:
+        show(navigation.sections())
+    with top:
+        _watch(dataset)
+    if dataset.share_of_scrims == 1 and read_only():
+        stop("This dashboard has no matches to show yet.")
+
+    model = url.one("model").lower() if url.one("model").lower() in MODEL_TITLES else opens_on
     ratings = open_ratings(dataset, choose_settings(model, scrims=_rates_scrims(dataset)))
     with progress_bar() as progress:
         if not ratings.results.open_file():
             with st.spinner("Rating the matches"):
                 ratings.once("tried to store", lambda: _store_if_possible(ratings, progress))
-        summary = ratings.table("summary").iloc[0]
-        day = _chosen_day(dataset, summary["first_day"], summary["last_day"])
-        if day < summary["last_day"]:
+        first, last = ratings.table("summary").iloc[0][["first_day", "last_day"]]
+        day, objection = _chosen_day(dataset, first, last)
+        if day < last:
             ratings = open_ratings(dataset, ratings.settings, day)
             ratings.fit_all(progress)
-        view = View(ratings, model, day)
-        _remember(view, opens_on, following=ratings.as_of is None)
+    view = View(ratings, model, day)
+    st.session_state["day"] = (day.date(), day == last, dataset.version)
+    if any(url.one(name) != value for name, value in view.parameters().items()):
+        st.query_params.update(view.parameters())
+
+    with masthead:
+        search.everything(view)
     with top:
+        outcome = markup.note(*st.session_state.pop("outcome")) if "outcome" in st.session_state else ""
+        show(_controls(view, first, last), _departures(view, last, objection), outcome)
         if dataset.simulated:
             _simulated_banner(dataset)
-        _controls(view, summary["first_day"], summary["last_day"])
-        _watch(dataset)
     return view
 
 
 def read_only() -> bool:
-    return hosting.is_read_only(st.get_option("server.address"), st.get_option("server.allowedHosts"))
+    return hosting.read_only(st.get_option)
 
 
 @contextmanager
@@ -89,66 +103,65 @@ def _rates_scrims(dataset: Dataset) -> bool:
     """On request, or when there is nothing else. Scrims are private, so never on a read-only dashboard."""
     if not dataset.share_of_scrims or read_only():
         return False
-    asked = url.one("scrims").lower() or st.session_state.get("scrims", "false")
-    return asked == "true" or dataset.share_of_scrims == 1
+    return url.one("scrims").lower() == "true" or dataset.share_of_scrims == 1
 
 
-def _chosen_day(dataset: Dataset, first: pd.Timestamp, last: pd.Timestamp) -> pd.Timestamp:
-    """The URL's date, else the visit's. A visitor who was on the latest day stays on the latest day."""
+def _chosen_day(dataset: Dataset, first: pd.Timestamp, last: pd.Timestamp) -> tuple[pd.Timestamp, str]:
+    """The URL's date, or the nearest that has data and why. Whoever was on the latest day stays on it."""
     shown, following, version = st.session_state.get("day", (None, True, dataset.version))
-    wanted = url.day("as_of") or shown
-    if wanted is None or (following and wanted == shown and version != dataset.version):
-        return last
-    return pd.Timestamp(min(max(wanted, first.date()), last.date()))
+    wanted = url.day("as_of")
+    if wanted is None:
+        return last, f"“{url.one('as_of')}” is not a date like 2026-04-30." if url.one("as_of") else ""
+    if following and wanted == shown and version != dataset.version:
+        return last, ""
+    day = pd.Timestamp(min(max(wanted, first.date()), last.date()))
+    if day.date() == wanted:
+        return day, ""
+    return day, f"The data runs from {words.period(first, last)}, so {wanted} cannot be shown."
 
 
-def _remember(view: View, opens_on: str | None, following: bool) -> None:
-    """The menu's links carry no parameters, so the visit keeps them and puts them back."""
-    st.session_state["day"] = (view.day.date(), following, view.ratings.dataset.version)
-    st.session_state["scrims"] = str(view.ratings.settings.scrims).lower()
-    if not opens_on:
-        st.session_state["model"] = view.model
-    if any(url.one(name) != value for name, value in view.parameters().items()):
-        st.query_params.update(view.parameters())
+def _controls(view: View, first: pd.Timestamp, last: pd.Timestamp) -> Markup:
+    def option(title: str, chosen: bool, meaning: str, **change: str) -> Markup:
+        return element("a", title, kind="chosen" * chosen, href=view.changed(**change), title=meaning)
 
-
-def _controls(view: View, first: pd.Timestamp, last: pd.Timestamp) -> None:
-    finder, switches = st.columns([1, 1])
-    with finder:
-        search.everything(view)
-    with switches, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
-        hidden: dict[str, Any] = {"label_visibility": "collapsed"}
-        if 0 < view.ratings.dataset.share_of_scrims < 1 and not read_only():
-            st.toggle("Scrims", **url.synced("scrims", view.ratings.settings.scrims))
-        model, day = url.synced("model", view.model), url.synced("as_of", view.day.date())
-        st.segmented_control(
-            "Model",
-            list(MODEL_TITLES),
-            required=True,
-            format_func=MODEL_TITLES.__getitem__,
-            **hidden,
-            **model,
-        )
-        st.date_input(
-            "As of", min_value=first, max_value=last, format="YYYY-MM-DD", width=125, **hidden, **day
-        )
-    newer = (
-        markup.link(f"Go to {words.day(last)}", view.changed(as_of=f"{last:%Y-%m-%d}"))
-        if view.day < last
-        else ""
+    switches = [
+        [
+            option(title, model == view.model, words.MODEL_QUESTIONS[model], model=model, page="")
+            for model, title in MODEL_TITLES.items()
+        ]
+    ]
+    if 0 < view.ratings.dataset.share_of_scrims < 1 and not read_only():
+        rated = view.ratings.settings.scrims
+        switches.append([option("Scrims", rated, "Rate scrims too", scrims="" if rated else "true")])
+    limits = {name: f"{day:%Y-%m-%d}" for name, day in {"value": view.day, "min": first, "max": last}.items()}
+    date = Markup('<input type="date" name="as_of" required value="{value}" min="{min}" max="{max}">')
+    return element(
+        "div",
+        navigation.pages_of_section(),
+        *(element("div", *options, kind="switch") for options in switches),
+        element("form", element("label", element("span", "Data to"), date.format(**limits))),
+        kind="controls",
     )
-    scrims = "Scrims are rated too" if view.ratings.settings.scrims else ""
-    about = markup.element("b", f"{MODEL_TITLES[view.model]}: ") + words.MODEL_QUESTIONS[view.model]
-    outcome = markup.note(*st.session_state.pop("outcome")) if "outcome" in st.session_state else ""
-    show(markup.small(about, f"Data to {words.day(view.day)}", newer, scrims), outcome)
+
+
+def _departures(view: View, last: pd.Timestamp, objection: str) -> Markup:
+    """Says how this view differs from today's career ratings, so that nobody takes it for them."""
+    sentences: list[str] = [objection]
+    if view.day < last or objection:
+        sentences.append(f"This is SABR as it stood on {words.day(view.day)}.")
+    if view.day < last:
+        sentences.append(markup.link(f"Go to {words.day(last)}.", view.changed(as_of=f"{last:%Y-%m-%d}")))
+    if view.model != DEFAULT_MODEL:
+        sentences.append(words.MODEL_QUESTIONS[view.model])
+    if view.ratings.settings.scrims and view.ratings.dataset.share_of_scrims < 1:
+        sentences.append("Scrims are rated too.")
+    return markup.note(markup.join(sentences, " "), "slim") if any(sentences) else Markup()
 
 
 def _simulated_banner(dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        sentence = (
-            markup.element("b", "Simulated league. ") + "Every player, team and result here is made up."
-        )
-        show(markup.note(sentence, "simulated"))
+        sentence = element("b", "Simulated league. ") + "Every player, team and result here is made up."
+        show(markup.note(sentence, "simulated slim"))
         if dataset.is_demo:
             update_button("Get real VCT data")
 

@@ -8,16 +8,20 @@ import pandas as pd
 from markupsafe import Markup, escape
 
 from sabr.ui import words
-from sabr.ui.colours import ROLE_COLOURS, colour_of
+from sabr.ui.colours import GAIN, LOSS, ROLE_COLOURS, colour_of
 
 
 class Column(NamedTuple):
-    """`style` may hold: number (right-aligned), extra (hidden on phones), rank, wide, half."""
+    """`style` may hold: number, rank (narrow), wide, half, extra (not on phones), minor (nor on tablets)."""
 
     title: str
     cell: Callable[[Any], object]
     style: str = ""
     help: str | None = None
+
+
+# vlr.gg has codes of its own for the countries of the United Kingdom.
+FLAG_CODES = {"en": "gb", "wa": "gb", "sx": "gb", "uk": "gb"}
 
 
 def element(name: str, *content: object, kind: str = "", **attributes: object) -> Markup:
@@ -45,6 +49,19 @@ def heading(title: object, explanation: object = "", level: int = 2) -> Markup:
     return element(f"h{level}", title) + (element("p", explanation, kind="muted") if explanation else "")
 
 
+def hero(
+    title: object, about: Iterable[object] = (), links: Iterable[tuple[object, str]] = (), above: object = ""
+) -> Markup:
+    """The head of a page about one player, team or event."""
+    text = element("div", element("p", above, kind="eyebrow"), heading(title, join(about, " · "), level=1))
+    return element("header", text, chips(links), kind="hero")
+
+
+def term(name: str, text: object = "") -> Markup:
+    """A word of the glossary, which explains itself on hover or tap."""
+    return element("abbr", text or name, title=words.HELP[name])
+
+
 def note(sentence: object, kind: str = "") -> Markup:
     return element("p", sentence, kind=f"note {kind}")
 
@@ -58,8 +75,26 @@ def dot(text: object, colour: str) -> Markup:
     return element("span", text, kind="tag", style=f"--colour:{colour}")
 
 
-def badge(text: str) -> Markup:
-    return element("span", text, kind="badge")
+def flag(country: str) -> Markup:
+    """Drawn by the style sheet, so that it is no part of the name beside it."""
+    code = FLAG_CODES.get(country, country).upper()
+    if not (len(code) == 2 and code.isascii() and code.isalpha()):
+        return Markup()
+    emoji = "".join(chr(ord("🇦") + ord(letter) - ord("A")) for letter in code)
+    return element("span", kind="flag", title=code, **{"data-flag": emoji})
+
+
+def badge(text: str, kind: str = "") -> Markup:
+    """`kind` may be good, bad or quiet."""
+    return element("span", text, kind=f"badge {kind}", title=words.HELP.get(text))
+
+
+def grade(points: float) -> Markup:
+    """A figure on the 0-100 scale, tinted by how far it is from 50."""
+    if pd.isna(points):
+        return escape(words.MISSING)
+    tint = f"--colour:{GAIN if points >= 50 else LOSS};--strength:{min(abs(points - 50) * 1.6, 60):.0f}%"
+    return element("b", words.number(points), kind="grade", style=tint)
 
 
 def change(value: float, spec: str = "+.0f") -> Markup:
@@ -166,6 +201,10 @@ def change_column(
     title: str, field: str, spec: str = "+.0f", style: str = "", help: str | None = None
 ) -> Column:
     return Column(title, lambda row: change(getattr(row, field), spec), f"number {style}", help)
+
+
+def grade_column(title: str, field: str, style: str = "") -> Column:
+    return Column(title, lambda row: grade(getattr(row, field)), f"number {style}")
 
 
 def text_column(title: str, field: str, style: str = "") -> Column:

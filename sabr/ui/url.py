@@ -8,10 +8,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
 MAX_TEXT = 100
+
+
+def address(page: str, parameters: dict[str, Any]) -> str:
+    return f"{'./' if page == 'home' else page}?{urlencode(parameters, doseq=True)}"
 
 
 def one(key: str) -> str:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
@@ -11,7 +10,10 @@ from markupsafe import Markup
 
 from sabr.api.pages import Ratings, open_ratings
 from sabr.settings import choose_settings
-from sabr.ui import markup
+from sabr.ui import markup, url, words
+
+# A team is a former one once it has played on for this long without the player, or after this long idle.
+LEFT_OUT, IDLE = pd.Timedelta(days=21), pd.Timedelta(days=270)
 
 
 @dataclass(frozen=True)
@@ -41,15 +43,26 @@ class View:
 
     def href(self, page: str, /, **chosen: Any) -> str:
         """A link that keeps the model and the date, unless they are given."""
-        return f"{'./' if page == 'home' else page}?{urlencode(self.parameters(**chosen), doseq=True)}"
+        return url.address(page, self.parameters(**chosen))
 
     def changed(self, **chosen: Any) -> str:
         """A link to this page as it is, but for the given parameters."""
         kept = {name: st.query_params.get_all(name) for name in st.query_params}
-        return f"?{urlencode(self.parameters(**kept | chosen), doseq=True)}"
+        return url.address("", self.parameters(**kept | chosen))
 
     def player(self, row: Any) -> Markup:
-        return markup.link(row.player, self.href("player", player=row.player_id), "name")
+        name = markup.link(row.player, self.href("player", player=row.player_id), "name")
+        return self.flag(row.player_id) + name
+
+    def flag(self, player_id: str) -> Markup:
+        return markup.flag(self.ratings.once("countries", self._countries).get(player_id, ""))
+
+    def team_of(self, player: Any) -> Markup:
+        """The team of a row of `people` or of the leaderboard, marked if the player has left it."""
+        return self._former(player) + self.team(player)
+
+    def team_name(self, player: Any) -> str:
+        return self._former(player) + player.team
 
     def team(self, row: Any) -> Markup:
         return markup.link(row.team, self.href("team", team=row.team_id), "name")
@@ -58,8 +71,29 @@ class View:
         return markup.link(row.opponent, self.href("team", team=row.opponent_id), "name")
 
     def event(self, name: str) -> Markup:
-        return markup.link(name, self.href("match", event=name), "name") if name else Markup()
+        return markup.link(name, self.href("event", event=name), "name") if name else Markup()
 
     def series(self, text: object, row: Any) -> Markup:
         """A link to the row's series, and to its map if it has one."""
         return markup.link(text, self.href("match", match=row.match_id, map=getattr(row, "map_number", None)))
+
+    def absence(self, noun: str, wanted: str) -> str:
+        """Why the address's player, team, event or match cannot be shown."""
+        if not wanted:
+            return f"Which {noun}?"
+        if self.ratings.as_of is None:
+            return f"There is no {noun} “{wanted}” in this data."
+        return f"There is no {noun} “{wanted}” in the data up to {words.day(self.day)}. Try a later date."
+
+    def _former(self, player: Any) -> str:
+        return "ex-" * (player.player_id in self.ratings.once("departed", self._departed))
+
+    def _departed(self) -> set[str]:
+        people = self.ratings.table("people")
+        played = people["last_played"]
+        left_out = played.groupby(people["team_id"]).transform("max") - played > LEFT_OUT
+        return set(people["player_id"][left_out | (self.day - played > IDLE)])
+
+    def _countries(self) -> dict[str, str]:
+        people = self.ratings.table("people")
+        return dict(zip(people["player_id"], people.get("country", []), strict=False))

@@ -1,42 +1,30 @@
 """The dashboard's vocabulary, and how it writes numbers and dates."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sabr.home import dashboard_folder
+
+GLOSSARY = dashboard_folder() / "docs" / "glossary.md"
 MISSING = "–"
 STAT_NAMES = {"adr": "Damage", "kast": "KAST", "kpr": "Kills", "fkpr": "First kills", "apr": "Assists"}
 STAT_FORMATS = {"adr": ".0f", "kast": ".0%", "kpr": ".2f", "fkpr": ".2f", "apr": ".2f"}
 MODEL_QUESTIONS = {
-    "window": "How well has he played lately? Rates the past three months only.",
-    "career": "How good is he, and what comes next? Learns from the whole career.",
+    "career": "The career model learns from every map ever played, and puts all leagues on one scale.",
+    "window": "The 3-month window is the published report's method. It rates players on three months of maps "
+    "and teams with Glicko, and is unreliable across regions.",
 }
+# The manual's glossary is also the help text of every column and tile that has a term's name.
 HELP = {
-    "Quality": "Overall level, adjusted for opponents, agent and map: the first principal component "
-    "(PC1) of five stats. 50 is the average ranked player and 15 points are one standard "
-    "deviation. The band is the 90% range.",
-    "Utility": "Style, not level: the second principal component (PC2). High means assists and survival; "
-    "low means first kills.",
-    "Role utility": "Utility against ranked players of the same role. Far from 50 is unusual for it.",
-    "Likely rank": "His true rank lies in this range with 90% probability.",
-    "In role": "The share of ranked players in his role with a lower Quality.",
-    "Trend": "Quality over the past 12 months, with gaps where he did not play.",
-    "VLR": "Mean vlr.gg rating over the same maps, for reference. It is not an input.",
-    "PMR": "Per-match rating: his own baseline, moved by how this map went against expectation.",
-    "Performance": "How well he played, whoever he is, adjusted for opponents, agent and map. "
-    "50 is an average map and 15 points are one standard deviation.",
-    "ADR": "Average damage per round.",
-    "KAST": "The share of rounds with a kill, an assist, survival or a traded death.",
-    "K / D / A": "Kills, deaths and assists.",
-    "Rating": "Elo-like points. The band is the 90% range.",
-    "Score": "The rating on a 0-100 scale, where 50 is the average active team.",
-    "Result": "The round margin against what was expected. 50 is exactly as expected.",
-    "Players": "The mean per-match rating of the team's players.",
-    "Brier": "The mean squared error of the forecasts. Lower is better, and a coin flip scores 0.25.",
-    "Log loss": "Like the Brier score, but harsher on confident mistakes. Lower is better.",
-    "R²": "The share of the differences between players that the rating foresaw. Higher is better.",
+    term: meaning
+    for terms, meaning in re.findall(
+        r"^\| \*\*(.+?)\*\* \| (.+) \|$", GLOSSARY.read_text(encoding="utf-8"), re.MULTILINE
+    )
+    for term in terms.split(", ")
 }
 NO_PLAYER_STATS = (
     "There are no player ratings, because this data holds match results but no player stats. "
@@ -65,6 +53,10 @@ def chance(probability: float) -> str:
 
 def day(moment: pd.Timestamp) -> str:
     return f"{moment.day} {moment:%b %Y}"
+
+
+def period(start: pd.Timestamp, end: pd.Timestamp) -> str:
+    return f"{day(start)} to {day(end)}"
 
 
 def counted(amount: Any, noun: str) -> str:

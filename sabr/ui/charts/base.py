@@ -31,6 +31,7 @@ def draw(
         "yaxis": {"fixedrange": True, "zeroline": False, **y},
         "legend": {"orientation": "h", "y": 1.01, "yanchor": "bottom", "x": 0, "traceorder": "normal"},
         "hovermode": "closest",
+        "dragmode": False,  # Or a finger on the chart could not scroll the page.
     }
     figure = {"data": list(traces) or [{"type": "scatter"}], "layout": style | layout}
     return st.plotly_chart(

@@ -83,7 +83,7 @@ def regions(view: View) -> Markup:
 
 
 def recent_events(view: View) -> Markup:
-    events = queries.find_events(view.ratings.results, "", FEW)
+    events = view.ratings.table("events").nlargest(FEW, "last_day")
     layout = [
         Column("Event", lambda row: view.event(row.event)),
         Column("Last match", lambda row: words.day(row.last_day), "number"),

@@ -1,0 +1,107 @@
+"""Finding players, teams and events by name: exact names and tags, then word starts, then near misses."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from sabr.pipeline.ratings import Ratings
+
+LONGEST_TAG = 4
+SHORTEST_TYPO = 4
+# The least share of letters that a near miss gets right. A swap of two counts as one mistake.
+LEAST_ALIKE = 0.74
+# These letters have no accent to strip, but people type them plain.
+_PLAIN = str.maketrans("øłđıð", "oldid")
+
+
+class Closeness(IntEnum):
+    EXACT = 0
+    WORD_START = 1
+    INSIDE = 2
+    NEAR_MISS = 3
+    NONE = 4
+
+
+def find_players(ratings: Ratings, text: str) -> pd.DataFrame:
+    """Rows of `people` with their `closeness`: the closest first, and among equals the best ranked."""
+
+    def by_standing() -> pd.DataFrame:
+        people, board = ratings.table("people"), ratings.table("leaderboard")
+        ranked = people.assign(rank=people["player_id"].map(board.set_index("player_id")["rank"]))
+        return ranked.sort_values(["rank", "maps"], ascending=[True, False])
+
+    return _find(ratings, "player", by_standing, text)
+
+
+def find_teams(ratings: Ratings, text: str) -> pd.DataFrame:
+    order = {"by": ["rank", "series"], "ascending": [True, False]}
+    return _find(ratings, "team", lambda: ratings.table("teams").sort_values(**order), text)
+
+
+def find_events(ratings: Ratings, text: str) -> pd.DataFrame:
+    return _find(ratings, "event", lambda: ratings.table("events").sort_values("last_day")[::-1], text)
+
+
+def closest(found: pd.DataFrame) -> pd.DataFrame:
+    """What a filter keeps: `loud` means LOUD, and not Cloud9 too."""
+    return found[found["closeness"] == found["closeness"].min()]
+
+
+def _find(ratings: Ratings, kind: str, rows: Callable[[], pd.DataFrame], text: str) -> pd.DataFrame:
+    table, index = ratings.once(("search", kind), lambda: _indexed(rows(), kind))
+    words = _folded(text).split()
+    closeness = _closeness(index, words, kind == "team") if words else np.full(len(table), Closeness.NONE)
+    order = np.argsort(closeness, kind="stable")[: np.count_nonzero(closeness < Closeness.NONE)]
+    return table.iloc[order].assign(closeness=closeness[order])
+
+
+def _indexed(table: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    name = table[kind].map(_folded).astype("str")
+    # A player is also found as "name team".
+    spaced = " " + name + (" " + table["team"].map(_folded).astype("str") if kind == "player" else "")
+    tag = table["tag"].map(_folded).astype("str") if "tag" in table else ""
+    return table, pd.DataFrame(
+        {"name": name, "joined": name.str.replace(" ", ""), "spaced": spaced, "tag": tag}
+    )
+
+
+def _closeness(index: pd.DataFrame, words: list[str], has_tags: bool) -> np.ndarray:
+    from rapidfuzz import distance, process
+
+    typed, joined = "".join(words), index["joined"]
+    starts = np.all([index["spaced"].str.contains(f" {word}", regex=False) for word in words], axis=0)
+    starts &= np.any([(" " + index["name"]).str.contains(f" {word}", regex=False) for word in words], axis=0)
+    starts |= joined.str.startswith(typed).to_numpy()
+    if has_tags and 1 < len(typed) <= LONGEST_TAG:
+        starts |= _could_be_tag(typed, index)
+    tests = [(joined == typed) | (index["tag"] == typed), starts, joined.str.contains(typed, regex=False)]
+    closeness = np.select(tests, list(Closeness)[:3], Closeness.NONE)
+    if len(typed) >= SHORTEST_TYPO and not (closeness <= Closeness.WORD_START).any():
+        first_words = index["name"].str.replace(" .*", "", regex=True)
+        scorer = distance.OSA.normalized_similarity
+        alike = np.maximum(
+            *(process.cdist([typed], names.tolist(), scorer=scorer)[0] for names in (joined, first_words))
+        )
+        closeness[(closeness == Closeness.NONE) & (alike >= max(LEAST_ALIKE, alike.max(initial=0)))] = (
+            Closeness.NEAR_MISS
+        )
+    return closeness
+
+
+def _could_be_tag(typed: str, index: pd.DataFrame) -> np.ndarray:
+    """For data without tags: letters of the name in order, with every initial, as PRX is of Paper Rex."""
+    fits = np.array(index["joined"].str.match(".*".join(map(re.escape, typed))) & (index["tag"] == ""))
+    initials = (".*".join(re.escape(word[0]) for word in name.split()) for name in index["name"][fits])
+    fits[fits] = [bool(re.match(pattern, typed)) for pattern in initials]
+    return fits
+
+
+def _folded(text: str) -> str:
+    """Lower case, without accents, and with spaces for punctuation, unless that is all there is."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_PLAIN)
+    return " ".join(re.findall(r"[^\W_]+", plain)) or plain.strip()
