@@ -36,12 +36,3 @@ def read_only(option: Callable[[str], Any]) -> bool:
     hosts = [option("server.address"), *names, *(urlsplit(origin).hostname for origin in origins)]
     guarded = all(option(name) == value for name, value in GUARDS.items())
     return not (guarded and names and all(map(is_loopback, hosts)))
-
-
-def is_read_only(address: str | None, allowed_hosts: list[str]) -> bool:
-    options = {
-        "server.address": address,
-        "server.allowedHosts": allowed_hosts,
-        "server.corsAllowedOrigins": [],
-    }
-    return read_only((GUARDS | options).get)

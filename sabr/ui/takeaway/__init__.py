@@ -1,0 +1,38 @@
+"""Buttons that hand over what a page shows, as a file. Each file is made only when it is asked for."""
+
+import re
+from collections.abc import Callable
+
+import streamlit as st
+
+from sabr.ui.takeaway.report import report_html
+from sabr.ui.view import View
+
+
+def report_button(view: View, title: str, *parts: str | Callable[[], str]) -> None:
+    """A one-page report of `parts`: markup, or functions that give it. Leave out the page's own heading."""
+
+    def content() -> str:
+        return report_html(view, title, [part() if callable(part) else part for part in parts])
+
+    _button(view, "Report", title, "html", content, "One page to print or send. It needs no network.")
+
+
+def card_button(view: View, title: str, draw: Callable[[], bytes]) -> None:
+    """`draw` calls `player_card` or `match_card`."""
+    _button(view, "Card", title, "png", draw, "A 1200 × 675 picture to post.")
+
+
+def _button(
+    view: View, label: str, title: str, suffix: str, content: Callable[[], str | bytes], about: str
+) -> None:
+    mark = ["simulated"] if view.ratings.dataset.simulated else []
+    name = "-".join(["sabr", *mark, *re.findall(r"\w+", title.lower())])[:80]
+    st.download_button(
+        label,
+        content,
+        f"{name}-{view.day:%Y-%m-%d}.{suffix}",
+        help=about,
+        icon=":material/download:",
+        on_click="ignore",
+    )
