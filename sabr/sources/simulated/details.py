@@ -32,7 +32,7 @@ def draw_details(
     shape = stats["kills"].shape
 
     def rounds_won(which: pd.Series) -> Floats:
-        return np.bincount(2 * game + rounds["winner"], which, 2 * len(games)).reshape(-1, 2, 1)
+        return 1.0 * np.bincount(2 * game + rounds["winner"], which, 2 * len(games)).reshape(-1, 2, 1)
 
     on_attack, on_defence = (rounds_won(rounds["winner_side"] == side) for side in ("attack", "defence"))
     defuses, detonations = (rounds_won(rounds["outcome"] == outcome) for outcome in ("defuse", "detonation"))
@@ -66,7 +66,7 @@ def _by_side(
     """Counts add up to the map's, and rates average to it over the rounds of each side."""
     share = attacking / (attacking + defending)
     luck = np.clip(random.standard_normal(stats["kills"].shape), -2, 2)
-    split = {}
+    split: dict[str, Floats] = {}
     for name, values in stats.items():
         room = np.minimum(values, 4 * (100 - values)) if name == "kast" else values
         gap, digits = luck * SIDE_GAP[name] * room, 2 * (name == "vlr_rating")
