@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from sabr.api.matchups import Strengths, strengths, win_chance
+from sabr.api.matchups import strengths, win_chance
 from sabr.api.names import id_of
 from sabr.api.ratings import Day, load_ratings, marked
 from sabr.api.search import find_events
@@ -21,7 +20,7 @@ from sabr.events.phases import LIVES, Phase, find_phases, grouped, read_series
 from sabr.events.placings import place_names, placings, standings
 from sabr.events.title_odds import QUICK_RUNS, TitleOdds, new_tournament, place_chances, runs_for
 from sabr.events.tournament import BYE, UNDECIDED, Series
-from sabr.pipeline.event_tables import with_newcomers
+from sabr.pipeline.event_tables import strengths_before, with_newcomers
 from sabr.pipeline.ratings import Ratings
 from sabr.settings import DEFAULT_MODEL
 
@@ -146,19 +145,14 @@ class Event:
         days = played.dt.normalize().unique()
         if not len(days) or not (now := self.odds(())):
             return pd.DataFrame()
-        ledger, chances = self.ratings.rows("team_history", team_id=self.field["team_id"].tolist()), {}
+        ids, chances = pd.Index(self.field["team_id"]), {}
+        ledger = self.ratings.rows("team_history", team_id=ids.tolist())[
+            ["team_id", "date", "rating", "rating_sd"]
+        ]
         for day in [days[0] - ONE_DAY, *days[: -1 : len(days) // HISTORY_POINTS + 1]]:
-            then = title_odds.ratings_before(ledger, day + ONE_DAY).reindex(self.field["team_id"])
-            rated = then.dropna()
-            known = Strengths(
-                rated["rating"].to_numpy(), rated["rating_sd"].to_numpy() ** 2, np.zeros((len(rated), 0))
-            )
-            runs = new_tournament(
-                with_newcomers(known, then["rating"].notna().to_numpy()).draw, win_chance, QUICK_RUNS
-            )
-            if odds := title_odds.play_stored(
-                runs, self.name, rewound(self.phases, played.searchsorted(day + ONE_DAY))
-            ):
+            runs = new_tournament(strengths_before(ledger, ids, day + ONE_DAY).draw, win_chance, QUICK_RUNS)
+            then = rewound(self.phases, played.searchsorted(day + ONE_DAY))
+            if odds := title_odds.play_stored(runs, self.name, then):
                 chances[day] = odds.places["first"]
         return pd.DataFrame(chances | {days[-1]: now.places["first"]}).T.iloc[:, : len(self.field)]
 

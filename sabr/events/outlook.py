@@ -54,9 +54,7 @@ def play_on(event: Tournament, name: str, phases: Sequence[Phase]) -> tuple[Tier
 def _groups_then_playoffs(event: Tournament, phase: Phase, later: Sequence[Phase]) -> tuple[Tiers, list[str]]:
     teams, groups = teams_in(phase.series), phase.groups.items()
     if phase.format == "round-robin":
-        tables = [
-            formats.round_robin(event, teams_in(group), group, closed=bool(later)) for _, group in groups
-        ]
+        tables = [_league(event, group, closed=bool(later)) for _, group in groups]
         assumed = (
             "Teams of a group that have not met play once. Ties go by map difference so far, then by lot."
         )
@@ -78,6 +76,14 @@ def _groups_then_playoffs(event: Tournament, phase: Phase, later: Sequence[Phase
     joined = f"joined by {len(guests)} seeded teams" if guests else "and no other team joins"
     playoffs = f"The best {qualifiers} of these {len(teams)} teams go on to a double elimination, {joined}."
     return formats.playoffs(event, tables, qualifiers, guests), [assumed, playoffs]
+
+
+def _league(event: Tournament, group: list[Series], closed: bool) -> Tiers:
+    teams = teams_in(group)
+    all_met = len({frozenset(series.pair) for series in group}) == math.comb(len(teams), 2)
+    if (closed or all_met) and all(series.played for series in group):
+        return [[team] for team in standings(group)["team"].tolist()]
+    return formats.round_robin(event, teams, group, closed)
 
 
 def _swiss(event: Tournament, group: list[Series], name: str) -> Tiers:

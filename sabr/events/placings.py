@@ -28,16 +28,20 @@ def title_series(event: str, stages: Sequence[Stage]) -> list[int]:
 
 
 def standings(group: Sequence[Series]) -> pd.DataFrame:
-    """Each team's played series, best record first and then best map difference."""
-    rows = []
-    for team, path in paths(group).items():
-        margins = [
-            series.margin if series.team == team else -series.margin for series in path if series.played
-        ]
+    """Each team's played series, best first: by record, by wins over teams with that record, by map difference."""
+    by_team, rows = paths(group), {}
+    for team, path in by_team.items():
+        margins = [s.margin if s.team == team else -s.margin for s in path if s.played]
         won, lost = sum(margin > 0 for margin in margins), sum(margin < 0 for margin in margins)
-        rows.append((team, won, len(margins) - won - lost, lost, sum(margins)))
-    rows.sort(key=lambda row: (row[3] - row[1], -row[4]))
-    return pd.DataFrame(rows, columns=["team", "won", "drawn", "lost", "map_difference"])
+        rows[team] = (team, won, len(margins) - won - lost, lost, sum(margins))
+    record = {team: won - lost for team, won, _, lost, _ in rows.values()}
+
+    def merit(team: int) -> tuple[int, int, int]:
+        among_equals = [s for s in by_team[team] if record[s.team] == record[s.opponent]]
+        return record[team], sum(series.winner == team for series in among_equals), rows[team][-1]
+
+    ordered = [rows[team] for team in sorted(rows, key=merit, reverse=True)]
+    return pd.DataFrame(ordered, columns=["team", "won", "drawn", "lost", "map_difference"])
 
 
 def placings(phases: Sequence[Phase], leaders: Sequence[int]) -> list[list[int]]:

@@ -58,13 +58,3 @@ def place_chances(tiers: Tiers, teams: int) -> pd.DataFrame:
     sizes = shares.sum(axis=1).round().astype(int)
     names = ["first", "second", *place_names(sizes[sizes > 0].tolist())[2:]]
     return pd.DataFrame(shares[sizes > 0].T.round(9), columns=names)
-
-
-def ratings_before(history: pd.DataFrame, moment: pd.Timestamp) -> pd.DataFrame:
-    """`rating` and `rating_sd` by team id, after each team's last series before the moment.
-
-    `history` has a row for each team and series, in playing order. A newcomer has the rating that it began with.
-    """
-    latest = history[history["date"] < moment].drop_duplicates("team_id", keep="last")
-    first = history.drop_duplicates("team_id").assign(rating=lambda rows: rows["rating_before"])
-    return pd.concat([latest, first]).drop_duplicates("team_id").set_index("team_id")[["rating", "rating_sd"]]

@@ -37,6 +37,8 @@ FIXTURE = {
     **internal(
         champion_id=text("The champion's id."),
         runner_up_id=text("The runner-up's id."),
+        first_day=moment("As `start`."),
+        last_day=moment("As `end`."),
         fixtures=whole("Series still to be played."),
     ),
 )
@@ -56,6 +58,8 @@ def events(run: Run) -> Values:
         "region": _regions(run, both).reindex(names).fillna(""),
         "start": days.min().dt.normalize()[names],
         "end": days.max().dt.normalize()[names],
+        "first_day": days.min().dt.normalize()[names],
+        "last_day": days.max().dt.normalize()[names],
         "teams": sides.groupby("event")["value"].nunique().reindex(names, fill_value=0),
         "series": played["event"].value_counts().reindex(names, fill_value=0),
         "fixtures": coming["event"].value_counts().reindex(names, fill_value=0),
@@ -94,6 +98,15 @@ def with_newcomers(rated: Strengths, is_rated: Flags) -> Strengths:
     )
     rating[is_rated], variance[is_rated], shared[is_rated] = rated.rating, rated.own_variance, rated.shared
     return Strengths(rating, variance, shared)
+
+
+def strengths_before(ledger: pd.DataFrame, team_ids: pd.Index, moment: pd.Timestamp) -> Strengths:
+    """As each team's last series before the moment left it. `ledger` holds rows of `team_history`."""
+    earlier = ledger[(ledger["date"] < moment) & ledger["team_id"].isin(team_ids)]
+    latest = earlier.drop_duplicates("team_id", keep="last").set_index("team_id").reindex(team_ids)
+    is_rated = latest["rating"].notna().to_numpy()
+    rating, sd = latest[["rating", "rating_sd"]].to_numpy(float)[is_rated].T
+    return with_newcomers(Strengths(rating, sd**2, np.zeros((len(rating), 0))), is_rated)
 
 
 def _with_names(run: Run, rows: pd.DataFrame) -> pd.DataFrame:
