@@ -193,7 +193,7 @@ def fixed_in(odds: TitleOdds) -> list[Series]:
 def pools_warning(field: pd.DataFrame) -> str:
     if "pool" not in field or field["pool"].nunique() < 2:
         return ""
-    return "No chain of matches connects some of these teams, so the odds between them are little more than a guess."
+    return "No chain of matches connects some of these teams, so the odds between them are a guess."
 
 
 def _simulate(

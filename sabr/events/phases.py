@@ -147,7 +147,7 @@ def _pairs_equal_records(group: list[Series]) -> bool:
 
 
 def _unnamed_groups(listed: list[Series]) -> dict[str, list[Series]]:
-    """Teams that a chain of series connects. Early on the chains are too short to tell, so all are one group."""
+    """Teams that a chain of series connects. While the chains are too short to tell, all are one group."""
     circle = {team: {team} for team in teams_in(listed)}
     for series in listed:
         joined = circle[series.team] | circle[series.opponent]

@@ -28,7 +28,7 @@ def title_series(event: str, stages: Sequence[Stage]) -> list[int]:
 
 
 def standings(group: Sequence[Series]) -> pd.DataFrame:
-    """Each team's played series, best first: by record, by wins over teams with that record, by map difference."""
+    """Best first: by record, then by wins over teams with the same record, then by map difference."""
     by_team, rows = paths(group), {}
     for team, path in by_team.items():
         margins = [s.margin if s.team == team else -s.margin for s in path if s.played]

@@ -33,7 +33,7 @@ def steps_of(best_of: int, pool: int) -> list[int]:
 def veto_paths(appeal: Floats, best_of: int, fixed: Mapping[int, int]) -> VetoPaths:
     """`appeal` is (2 sides, kinds, pool). `fixed` gives the map of any steps, counted from 0.
 
-    The chances are conditional on the fixed steps, so an earlier step never takes a map that a later one needs.
+    The chances are conditional on the fixed steps, so no step takes a map that a later one needs.
     """
     pool = appeal.shape[2]
     kinds = steps_of(best_of, pool)
@@ -45,7 +45,7 @@ def veto_paths(appeal: Floats, best_of: int, fixed: Mapping[int, int]) -> VetoPa
             (index, chance[index]) for index in range(pool) if left[index] and fixed.get(step, index) == index
         ]
 
-    # Forward over the sets of maps that are gone, carrying for each the weight of every (step, map) on the way.
+    # For each set of maps that can be gone: its chance, and the part of that with each map at each step.
     states = {frozenset[int](): (1.0, np.zeros((pool, pool)))}
     for step in range(pool):
         following: dict = defaultdict(lambda: (0.0, np.zeros((pool, pool))))
