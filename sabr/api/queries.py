@@ -9,6 +9,8 @@ from sabr.pipeline.ratings import Ratings
 from sabr.store.results import Results
 
 MAX_SEARCH_WORDS, MAX_TEAMS_A_WORD = 8, 3
+# A team is a former one once it has played on for this long without the player, or after this long idle.
+LEFT_OUT, IDLE = pd.Timedelta(days=21), pd.Timedelta(days=270)
 
 
 def find_series(ratings: Ratings, text: str, limit: int) -> pd.DataFrame:
@@ -31,6 +33,18 @@ def find_series(ratings: Ratings, text: str, limit: int) -> pd.DataFrame:
 def series_of_event(results: Results, event: str, limit: int) -> pd.DataFrame:
     sql = "SELECT * FROM series WHERE event = ? ORDER BY rowid DESC LIMIT ?"
     return results.query(["series"], sql, [event, limit])
+
+
+def departed(ratings: Ratings) -> set[str]:
+    """The ids of players whose last team is a former one."""
+
+    def find() -> set[str]:
+        people, day = ratings.table("people"), ratings.table("summary")["last_day"].iloc[0]
+        played = people["last_played"]
+        left_out = played.groupby(people["team_id"]).transform("max") - played > LEFT_OUT
+        return set(people["player_id"][left_out | (day - played > IDLE)])
+
+    return ratings.once("departed", find)
 
 
 def events_between(results: Results, start: pd.Timestamp, end: pd.Timestamp, limit: int) -> list[str]:

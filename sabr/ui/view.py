@@ -8,12 +8,10 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from sabr.api import queries
 from sabr.api.pages import Ratings, open_ratings
 from sabr.settings import choose_settings
 from sabr.ui import markup, url, words
-
-# A team is a former one once it has played on for this long without the player, or after this long idle.
-LEFT_OUT, IDLE = pd.Timedelta(days=21), pd.Timedelta(days=270)
 
 
 @dataclass(frozen=True)
@@ -86,13 +84,7 @@ class View:
         return f"There is no {noun} “{wanted}” in the data up to {words.day(self.day)}. Try a later date."
 
     def _former(self, player: Any) -> str:
-        return "ex-" * (player.player_id in self.ratings.once("departed", self._departed))
-
-    def _departed(self) -> set[str]:
-        people = self.ratings.table("people")
-        played = people["last_played"]
-        left_out = played.groupby(people["team_id"]).transform("max") - played > LEFT_OUT
-        return set(people["player_id"][left_out | (self.day - played > IDLE)])
+        return "ex-" * (player.player_id in queries.departed(self.ratings))
 
     def _countries(self) -> dict[str, str]:
         people = self.ratings.table("people")

@@ -1,6 +1,11 @@
+import re
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from streamlit.testing.v1 import AppTest
 
+from sabr.home import dashboard_folder
+from sabr.ui import panel
 from tests.fixtures.browser import find_chromium
 
 expect.set_options(timeout=30_000)
@@ -19,3 +24,26 @@ def page(browser):
     context = browser.new_context(viewport={"width": 1440, "height": 1000})
     yield context.new_page()
     context.close()
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    """Opens a page, fails if it raised, and gives the HTML of its panels."""
+    shown = []
+    monkeypatch.setattr(panel, "_component", lambda: lambda data, **_: shown.append(data["html"]))
+
+    def open_page(page, /, **parameters):
+        shown.clear()
+        app = AppTest.from_file(dashboard_folder() / "app.py", default_timeout=120)
+        if page != "home":
+            app.switch_page(f"pages/{page}.py")
+        app.query_params.update(parameters)
+        app.run()
+        assert not app.exception, (page, parameters, app.exception[0].value, app.exception[0].stack_trace)
+        text = re.sub('href=".*?"', "", "".join(shown))
+        assert "Data to" in text
+        assert "note problem" not in text
+        assert not re.search(r"\b(nan|NaN|NaT|inf)\b|&lt;NA", text), (page, parameters)
+        return text
+
+    return open_page

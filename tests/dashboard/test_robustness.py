@@ -3,11 +3,8 @@
 import re
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import sabr
-from sabr.home import dashboard_folder
-from sabr.ui import panel
 from sabr.ui.navigation import MENU
 from sabr.ui.sections.method import PARTS
 from tests.fixtures import matches
@@ -24,29 +21,6 @@ STORES = {
     "one match": lambda: [matches.player_maps()],
     "stats missing": lambda: [matches.season().assign(kast=None, agent=None)],
 }
-
-
-@pytest.fixture
-def visit(monkeypatch):
-    """Opens a page, fails if it raised, and gives the HTML of its panels."""
-    shown = []
-    monkeypatch.setattr(panel, "_component", lambda: lambda data, key: shown.append(data["html"]))
-
-    def open_page(page, /, **parameters):
-        shown.clear()
-        app = AppTest.from_file(dashboard_folder() / "app.py", default_timeout=120)
-        if page != "home":
-            app.switch_page(f"pages/{page}.py")
-        app.query_params.update(parameters)
-        app.run()
-        assert not app.exception, (page, parameters, app.exception[0].value, app.exception[0].stack_trace)
-        text = re.sub('href=".*?"', "", "".join(shown))
-        assert "Data to" in text
-        assert "note problem" not in text
-        assert not re.search(r"\b(nan|NaN|NaT|inf)\b|&lt;NA", text), (page, parameters)
-        return text
-
-    return open_page
 
 
 @pytest.mark.parametrize("model", ["window", "career"])
