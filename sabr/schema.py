@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+import pandas as pd
 import pyarrow as pa
 
 Kind = Literal["text", "whole", "number", "flag", "moment"]
@@ -46,8 +47,25 @@ def conform(values: Any, columns: Columns) -> pa.Table:
     return pa.table({name: _typed(values[name], column.kind) for name, column in columns.items()})
 
 
+def to_frame(table: pa.Table) -> pd.DataFrame:
+    """With plain text. Whole numbers with gaps stay whole."""
+    coded = [pa.types.is_dictionary(kind) for kind in table.schema.types]
+    plain = [
+        column.cast(ARROW_TYPES["text"]) if is_coded else column
+        for column, is_coded in zip(table.columns, coded, strict=True)
+    ]
+    frame = pa.table(plain, table.column_names).to_pandas(use_threads=False)
+    gaps = [
+        field.name
+        for field in table.schema
+        if pa.types.is_integer(field.type) and table[field.name].null_count
+    ]
+    return frame.astype(dict.fromkeys(gaps, "Int64")) if gaps else frame
+
+
 def _typed(values: Any, kind: Kind) -> pa.Array:
     array = pa.array(values, from_pandas=True)
+    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
     if kind == "text" and pa.types.is_dictionary(array.type):
         return array.cast(pa.dictionary(array.type.index_type, ARROW_TYPES[kind]))
     return array.cast(ARROW_TYPES[kind])

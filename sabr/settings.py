@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from sabr.errors import SabrError
 
@@ -16,7 +16,7 @@ DEFAULT_MODEL = "career"
 MODEL_TITLES = {"career": "Career", "window": "3-month window"}
 PRESETS: dict[str, dict[str, Any]] = {
     "window": {},
-    "career": {"team_layer": "lineup", "player_layer": "career", "own_team_control": False},
+    "career": {"team_layer": "career", "player_layer": "career", "own_team_control": False},
 }
 
 
@@ -49,6 +49,11 @@ class Settings(BaseModel):
     ranking_version: Literal["v3", "v3.2"] = "v3.2"
     pmr_version: PmrVersion = "v1.2"
     signal_by_role: bool = False
+
+    @field_validator("team_layer")
+    @classmethod
+    def _by_its_present_name(cls, layer: str) -> str:
+        return "career" if layer == "lineup" else layer
 
     def to_toml(self) -> str:
         """A settings file that gives these settings, whatever the preset."""

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from sabr.api.exports import EXPORTS
 from sabr.errors import SabrError
+from sabr.pipeline.catalog import EXPORTS
 from sabr.pipeline.dataset import current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
@@ -75,19 +75,12 @@ def parse_day(day: Day) -> pd.Timestamp:
     return (moment.tz_convert(None) if moment.tz else moment).normalize()
 
 
-def _exported(ratings: Ratings, table: str, include_unranked: bool, drift: bool) -> pd.DataFrame:
-    stored, names = EXPORTS[table]
-    columns = names.split()
-    if table == "players" and ratings.as_of is not None:
-        stored = "leaderboard_on_day"
-    rows = ratings.rows(stored)
+def _exported(ratings: Ratings, name: str, include_unranked: bool, drift: bool) -> pd.DataFrame:
+    table = EXPORTS[name]
+    rows = ratings.rows("leaderboard_on_day" if name == "players" and ratings.as_of else table.name)
     if drift:
         rows = with_intervals(without_drift(rows))
-    if table == "teams":
-        rows = rows.assign(provisional=~rows["active"])
-    if "provisional" in rows:
-        rows = rows.sort_values(["as_of", "rank"], kind="stable")
-        return (
-            rows[[*columns, "provisional"]] if include_unranked else rows.loc[~rows["provisional"], columns]
-        )
-    return rows[columns]
+    if "provisional" not in rows:
+        return rows[table.exported]
+    rows = rows.sort_values(["as_of", "provisional", "pool", "rank"], kind="stable")[table.exported]
+    return rows if include_unranked else rows[~rows["provisional"]].drop(columns="provisional")

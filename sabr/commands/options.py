@@ -40,20 +40,15 @@ def say(text: str) -> None:
 
 def write_table(table: "pd.DataFrame", output: Path | None) -> None:
     """CSV on standard output, or a file in the format of its extension."""
-    from sabr.sources.spreadsheet import defuse
+    from sabr.api import writing
 
     if "simulated" in table:
         say("These results are from a simulated league. `sabr update` downloads the real one.")
-    suffix = output.suffix.lower() if output else ".csv"
-    if suffix == ".parquet":
-        table.to_parquet(output, index=False)
-    elif suffix == ".json":
-        table.to_json(output, orient="records", date_format="iso", double_precision=15)
-    else:
-        safe = defuse(table, keep_signed_words=True)
-        safe.to_csv(output or sys.stdout.buffer, index=False, lineterminator="\n")
     if output:
+        writing.write_file(table, output)
         say(f"Wrote {len(table):,} rows to {output}.")
+    else:
+        writing.write_csv(table, sys.stdout.buffer)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sabr import display
-from sabr.arrays import Floats, Ints
+from sabr.arrays import Floats, Ints, to_months
 from sabr.evaluation.histogram import histogram
 from sabr.matches import pmr
 from sabr.pipeline.run import Run
@@ -26,7 +26,7 @@ def pmr_calibration(run: Run) -> pd.DataFrame:
         raw = pd.Series(ratings.pmr_raw).dropna()
         shown = histogram(display.clip(ratings.pmr_raw), np.linspace(0, 100, 26))
         summary = {
-            "sd": pd.Series(ratings.pmr_raw - run.map_residuals.overall).std(),
+            "sd": pd.Series(ratings.pmr_raw - run.map_inputs.overall).std(),
             "clipped": ((raw < 0) | (raw > 100)).mean(),
             "mean_pmr_sd": pd.Series(ratings.pmr_sd).mean(),
         }
@@ -36,10 +36,11 @@ def pmr_calibration(run: Run) -> pd.DataFrame:
 
 def shrinkage_by_rounds(run: Run) -> pd.DataFrame:
     """Mean lambda by the map's rounds, beside each axis's split of variance into signal and sampling."""
-    rows, parts = run.map_residuals, []
-    for axis, residual, noise in zip(AXES, rows.residual.T, rows.noise.T, strict=True):
-        weight = pmr.shrinkage(residual, noise, np.zeros(len(noise), dtype=np.int64))
-        maps = pd.DataFrame({"weight": weight, "residual": residual, "noise": noise}).dropna()
+    parts = []
+    for place, axis in enumerate(AXES):
+        rows = run.composite(place)
+        weight = pmr.shrinkage(rows, np.zeros(len(rows.noise), dtype=np.int64))
+        maps = pd.DataFrame({"weight": weight, "residual": rows.residual, "noise": rows.noise})[rows.measured]
         by_rounds = maps.groupby(pd.Series(run.observations.rounds.round(), name="rounds"))["weight"]
         parts.append(
             by_rounds.agg(shrinkage="mean", rows="size")
@@ -49,7 +50,7 @@ def shrinkage_by_rounds(run: Run) -> pd.DataFrame:
                 mean_shrinkage=maps["weight"].mean(),
                 total_variance=maps["residual"].var(ddof=0),
                 sampling_variance=maps["noise"].mean(),
-                signal_variance=pmr.signal_variance(residual, noise),
+                signal_variance=pmr.signal_variance(maps["residual"].to_numpy(), maps["noise"].to_numpy()),
             )
         )
     return pd.concat(parts, ignore_index=True)
@@ -57,20 +58,19 @@ def shrinkage_by_rounds(run: Run) -> pd.DataFrame:
 
 def serial_correlation(run: Run) -> pd.DataFrame:
     """AR(1) of a player's consecutive residuals within one month, by the days between the two maps."""
-    rows, residual = run.observations, run.map_residuals.residual
-    day = rows.day.astype("datetime64[D]")
-    month = day.astype("datetime64[M]").astype(np.int64)
-    rated = np.flatnonzero(~np.isnan(residual[:, 0]))
+    rows, residuals = run.observations, [run.composite(place).residual for place in range(len(AXES))]
+    day, month = np.floor(rows.day), to_months(rows.day)
+    rated = np.flatnonzero(~np.isnan(residuals[0]))
     _, group, size = np.unique((rows.player * 10_000 + month)[rated], return_inverse=True, return_counts=True)
     order = np.argsort(group, kind="stable")
     paired = (np.diff(group[order]) == 0) & (size[group[order[1:]]] >= MIN_MAPS_IN_GROUP)
     this, following, cluster = rated[order[:-1]][paired], rated[order[1:]][paired], group[order[1:]][paired]
-    gap = (day[following] - day[this]).astype(np.int64)
+    gap = day[following] - day[this]
     estimates = []
-    for axis, values in zip(AXES, residual.T, strict=True):
+    for axis, values in zip(AXES, residuals, strict=True):
         for name, (shortest, longest) in GAPS.items():
             chosen = (shortest <= gap) & (gap <= longest)
-            if len(np.unique(cluster[chosen])) > 2 and np.ptp(values[this[chosen]]):
+            if len(np.unique(cluster[chosen])) > 2 and np.ptp(values[this[chosen]]) > 0:
                 rho, se = clustered_slope(values[this[chosen]], values[following[chosen]], cluster[chosen])
                 estimates.append((axis, name, int(chosen.sum()), rho, rho - Z95 * se, rho + Z95 * se))
     return pd.DataFrame(estimates, columns=["axis", "gap", "pairs", "rho", "low", "high"])

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from sabr.errors import SabrError
-from sabr.game import STATS
 from sabr.pipeline.run import Progress, Run
 from sabr.players.models.window import Window, prepare
 from sabr.players.window.fast import fit_stats
 from sabr.players.window.sido import StatPosterior
+from sabr.rated_stats import position
 
 
 def window_of(run: Run, end: pd.Timestamp) -> Window:
@@ -42,7 +42,7 @@ def check_against_nuts(run: Run, end: pd.Timestamp, stats: Sequence[str], progre
     fast, rows = fit_stats(window.design, window.response), []
     for done, name in enumerate(stats):
         progress(done / len(stats), f"Sampling {name.upper()}, stat {done + 1} of {len(stats)}")
-        stat, started = STATS.index(name), time.perf_counter()
+        stat, started = position(name), time.perf_counter()
         sampled = run.memo(fit_stat, window.design, window.response[:, stat], stat, run.settings.sampler)
         seconds = time.perf_counter() - started
         rows.append({"as_of": end, "stat": name, **agreement(fast[stat], sampled), "seconds": seconds})

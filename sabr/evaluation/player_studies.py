@@ -3,26 +3,23 @@
 import numpy as np
 import pandas as pd
 
-from sabr.game import STATS
 from sabr.pipeline import player_tables
 from sabr.pipeline.run import Run
+from sabr.rated_stats import STATS
 
 MIN_PLAYERS = 20
 
 
 def stability(run: Run) -> pd.DataFrame:
-    """Mean Spearman correlation of each effect between full windows: a month apart, and sharing no maps."""
-    effects = {
-        end: pd.DataFrame(fit.mean, fit.player, STATS)[run.pool(end).ranked]
-        for (end, fit), full in zip(run.fits(), run.full, strict=True)
-        if full and end.is_month_end
-    }
+    """Mean Spearman correlation of each effect with the next month's, and with one from later maps only.
+
+    A career's rating never forgets a map, so the later maps are always rated by the window model.
+    """
+    fresh = run.window_model
+    own, windowed = _ranked_effects(run), _ranked_effects(fresh)
     rows = []
-    for pairing, months in {
-        "A month apart": 1,
-        "No shared maps": run.player_model.pool_months(run.settings),
-    }.items():
-        for end, earlier in effects.items():
+    for pairing, effects, months in (("A month apart", own, 1), ("No shared maps", windowed, fresh.months)):
+        for end, earlier in own.items():
             later = effects.get(end + pd.offsets.MonthEnd(months), earlier[:0])
             if len(both := earlier.index.intersection(later.index)) >= MIN_PLAYERS:
                 with np.errstate(invalid="ignore", divide="ignore"):
@@ -37,3 +34,14 @@ def vlr_agreement(run: Run) -> pd.DataFrame:
     board = player_tables.leaderboard(run).query("not provisional").dropna(subset="vlr_rating")
     spearman = board[["quality_raw", "vlr_rating"]].rank().corr().iloc[0, 1]
     return board[["player_id", "player", "role", "quality", "vlr_rating"]].assign(spearman=spearman)
+
+
+def _ranked_effects(run: Run) -> dict[pd.Timestamp, pd.DataFrame]:
+    """Of the recorded stats, in each full window that ends a month."""
+    return {
+        end: pd.DataFrame(fit.mean, fit.player, list(STATS)).loc[
+            run.window(end).ranked, run.window(end).recorded
+        ]
+        for (end, fit), full in zip(run.fits(), run.calendar.full, strict=True)
+        if full and end.is_month_end
+    }

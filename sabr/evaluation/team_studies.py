@@ -1,13 +1,12 @@
 """The report's figures about teams, redrawn from any data."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags, Floats
+from sabr.arrays import Flags, Floats, sigmoid
 from sabr.evaluation.histogram import histogram
-from sabr.pipeline import match_tables, team_tables
+from sabr.matches.team_maps import FEATURES
+from sabr.pipeline import team_map_tables, team_tables
 from sabr.pipeline.models import load_model, model_names
 from sabr.pipeline.run import Run
 from sabr.settings import Settings
@@ -15,6 +14,7 @@ from sabr.teams.glicko.shrinkage import BETA_GRID
 
 TRAINING_SHARE = 0.7
 SAMPLED_MAPS = 1000
+MIN_SCORED_MAPS = 100
 
 
 def beta_grid(run: Run) -> pd.DataFrame:
@@ -44,26 +44,48 @@ def cadence(run: Run) -> pd.DataFrame:
 
 
 def team_distributions(run: Run) -> pd.DataFrame:
-    """Histograms of raw and adjusted ratings, and of the active teams' 0-100 scores."""
+    """Histograms of the ratings, raw too where the layer shrinks them, and of the active teams' scores."""
     teams = team_tables.teams(run)
+    shrinks = teams["regional_pull"].any()
+    scales = {"Raw": "rating_raw", "Adjusted": "rating"} if shrinks else {"Rating": "rating"}
     edges = np.linspace(teams["rating_raw"].min() - 1, teams["rating_raw"].max() + 1, 13)
     parts = [
         histogram(pool[column].to_numpy(), edges).assign(pool=name, scale=scale)
         for name, pool in {"All teams": teams, "Active teams": teams[teams["active"]]}.items()
-        for scale, column in {"Raw": "rating_raw", "Adjusted": "rating"}.items()
+        for scale, column in scales.items()
     ]
     scores = histogram(teams.loc[teams["active"], "score"].to_numpy(), np.linspace(0, 100, 21))
     return pd.concat([*parts, scores.assign(pool="Active teams", scale="Score")], ignore_index=True)
 
 
 def margin_features(run: Run) -> pd.DataFrame:
-    """What predicts a map's round margin, and whether it earned its place on held-out maps."""
-    return run.margin_model.features
+    """Each feature's slope, and R² on the last 30% of maps as it is added to the features above it."""
+    from sklearn.linear_model import LinearRegression
+    from sklearn.metrics import r2_score
+
+    scored = ~np.isnan(run.margins.margin)
+    features, margin = run.margins.features[scored], run.margins.margin[scored]
+    if len(margin) < MIN_SCORED_MAPS:
+        return pd.DataFrame()
+    split, scores = int(TRAINING_SHARE * len(margin)), []
+    for count in range(1, len(FEATURES) + 1):
+        model = LinearRegression(fit_intercept=False).fit(features[:split, :count], margin[:split])
+        # From both sides, since which team comes first is arbitrary.
+        actual, expected = (
+            np.outer([1, -1], margin[split:]),
+            np.outer([1, -1], model.predict(features[split:, :count])),
+        )
+        scores.append(r2_score(actual.ravel(), expected.ravel()))
+    slopes = LinearRegression(fit_intercept=False).fit(features, margin).coef_
+    helps = np.diff(scores, prepend=0) > 0
+    return pd.DataFrame(
+        {"feature": list(FEATURES), "slope": slopes, "held_out_r2": scores, "helps": helps, "kept": helps}
+    )
 
 
 def result_against_performance(run: Run) -> pd.DataFrame:
     """A seeded sample of the maps that have both ratings, with the correlation and shares of them all."""
-    maps = match_tables.team_maps(run)[["result_rating", "performance_rating", "quadrant"]].dropna()
+    maps = team_map_tables.team_maps(run)[["result_rating", "performance_rating", "quadrant"]].dropna()
     maps["quadrant_share"] = maps["quadrant"].map(maps["quadrant"].value_counts(normalize=True))
     maps["pearson"] = maps[["result_rating", "performance_rating"]].corr().iloc[0, 1]
     return maps.sample(min(len(maps), SAMPLED_MAPS), random_state=0, ignore_index=True)
@@ -71,9 +93,9 @@ def result_against_performance(run: Run) -> pd.DataFrame:
 
 def _forecasts_by_beta(run: Run, layer: str) -> Floats:
     """A forecast's log-odds are linear in beta, so two runs give the whole grid."""
-    ends = (replace(run, settings=Settings(team_layer=layer, beta=beta)) for beta in (0, 1))
+    ends = (run.under(Settings(team_layer=layer, beta=beta)) for beta in (0, 1))
     shrunk, raw = (np.log(1 / end.team_ratings.win_probability - 1) for end in ends)
-    return 1 / (1 + np.exp(shrunk + np.outer(BETA_GRID, raw - shrunk)))
+    return sigmoid(-shrunk - np.outer(BETA_GRID, raw - shrunk))
 
 
 def _time_split(run: Run) -> dict[str, Flags]:

@@ -6,20 +6,31 @@ import numpy as np
 import pandas as pd
 
 from sabr import display
-from sabr.arrays import Floats, Ints
+from sabr.arrays import Z90, Floats, Ints, to_months
 
-HELD_OUT_SHARE = 0.3
-MIN_MAPS_TO_SELECT = 100
+# What predicts a map's margin, and the prior mean and sd of its slope. The gap's mean is about the report's.
+FEATURES = {"Rating gap": (0.01, 0.005), "Map specialisation": (0.0, 0.3), "Map pick": (0.0, 0.5)}
+MARGIN_SD = 5.5
 # A team's record on a map counts half when it has this many games there.
 MAP_RECORD_PRIOR = 20
+# And its record over all maps, against an even one.
+TEAM_RECORD_PRIOR = 10
+CLOSE_MARGIN = 3
 QUADRANTS = ("Strong on both", "Strategic win", "Heroic loss", "Weak on both", "Mixed")
 
 
 @dataclass(frozen=True)
-class MarginModel:
+class Margins:
+    """One row a map, from the first team's side."""
+
+    margin: Floats
+    features: Floats  # (maps, FEATURES)
     expected: Floats
-    # By feature: its slope (NaN if dropped), and the held-out R2 with it added to those kept before it.
-    features: pd.DataFrame
+
+
+def model_margins(margin: Floats, day: Floats, gap: Floats, team: Ints, arena: Ints, pick: Floats) -> Margins:
+    features = np.column_stack([gap, map_specialisation(team, arena, margin), pick])
+    return Margins(margin, features, expected_margins(margin, features, day))
 
 
 def map_specialisation(team: Ints, arena: Ints, margin: Floats) -> Floats:
@@ -38,30 +49,17 @@ def map_specialisation(team: Ints, arena: Ints, margin: Floats) -> Floats:
     return record[:, 0] - record[:, 1]
 
 
-def fit_margins(margin: Floats, features: dict[str, Floats]) -> MarginModel:
-    """Least squares through the origin, so that the two sides mirror each other.
-
-    The first feature always stays. Each later one stays only if it raises R2 on the latest 30% of maps.
-    """
-    known = ~np.isnan(margin)
-    table, y = np.column_stack(list(features.values())), margin[known]
-    x, split = table[known], int(len(y) * (1 - HELD_OUT_SHARE))
-
-    def held_out_r2(columns: list[int]) -> float:
-        if len(y) < MIN_MAPS_TO_SELECT:
-            return np.nan
-        slopes = np.linalg.lstsq(x[:split, columns], y[:split])[0]
-        return float(1 - ((y[split:] - x[split:, columns] @ slopes) ** 2).sum() / (y[split:] ** 2).sum())
-
-    kept, scores = [0], [held_out_r2([0])]
-    for column in range(1, len(features)):
-        scores.append(held_out_r2([*kept, column]))
-        if scores[column] > scores[kept[-1]] + 1e-9:
-            kept.append(column)
-    slopes = np.full(len(features), np.nan)
-    slopes[kept] = np.linalg.lstsq(x[:, kept], y)[0]
-    summary = pd.DataFrame({"feature": list(features), "slope": slopes, "held_out_r2": scores})
-    return MarginModel(table[:, kept] @ slopes[kept], summary.assign(kept=~np.isnan(slopes)))
+def expected_margins(margin: Floats, features: Floats, day: Floats) -> Floats:
+    """Bayesian least squares on the maps of earlier months. It has no intercept, so the sides mirror."""
+    prior_mean, prior_sd = np.transpose(list(FEATURES.values()))
+    precision = np.diag((MARGIN_SD / prior_sd) ** 2)
+    evidence, expected = precision @ prior_mean, np.empty(len(margin))
+    for month in np.split(np.arange(len(day)), np.flatnonzero(np.diff(to_months(day))) + 1):
+        expected[month] = features[month] @ np.linalg.solve(precision, evidence)
+        scored = month[~np.isnan(margin[month])]
+        precision += features[scored].T @ features[scored]
+        evidence += features[scored].T @ margin[scored]
+    return expected
 
 
 def result_ratings(margin: Floats, expected: Floats) -> Floats:
@@ -70,14 +68,36 @@ def result_ratings(margin: Floats, expected: Floats) -> Floats:
     return display.clip(display.to_points(surprise, surprise.ravel()))
 
 
-def quadrants(result: Floats, performance: Floats, margin: Floats) -> pd.Index:
-    """A strategic win must be a win and a heroic loss a loss. Other disagreements are only mixed."""
+def quadrants(result: Floats, performance: Floats, margin: Floats, kill_lead: Floats) -> pd.Categorical:
+    """The report's four quadrants, where the scoreboard agrees. Its other disagreements are only mixed.
+
+    A strategic win is won with fewer kills than the losers had, and a heroic loss narrowly lost with more.
+    """
     beat_odds, played_well = result > display.CENTRE, performance > display.CENTRE
     cases = [
         np.isnan(result + performance),
         beat_odds & played_well,
-        beat_odds & (margin > 0),
-        played_well & (margin < 0),
+        beat_odds & (margin > 0) & (kill_lead < 0),
+        played_well & (margin < 0) & (margin >= -CLOSE_MARGIN) & (kill_lead > 0),
         ~beat_odds & ~played_well,
     ]
-    return pd.Index(["", *QUADRANTS])[np.select(cases, range(len(cases)), len(cases))]
+    return pd.Categorical.from_codes(np.select(cases, range(len(cases)), len(cases)), ["", *QUADRANTS])
+
+
+def map_records(maps: pd.DataFrame) -> pd.DataFrame:
+    """By `team` and `map`: the share `won`, and the mean `surprise`, shrunk toward the team's on all maps."""
+    records = maps.groupby(["team", "map"], as_index=False).agg(
+        maps=("won", "size"), won=("won", "sum"), surprise=("surprise", "sum")
+    )
+    overall = records.groupby("team")[["maps", "won", "surprise"]].transform("sum")
+    weight, team_weight = records["maps"] + MAP_RECORD_PRIOR, overall["maps"] + TEAM_RECORD_PRIOR
+    usual_rate = (overall["won"] + TEAM_RECORD_PRIOR / 2) / team_weight
+    rate = (records["won"] + MAP_RECORD_PRIOR * usual_rate) / weight
+    margin = Z90 * np.sqrt(rate * (1 - rate) * (1 / weight + (MAP_RECORD_PRIOR / weight) ** 2 / team_weight))
+    return records.assign(
+        win_chance=rate,
+        win_chance_low=np.maximum(rate - margin, 0),
+        win_chance_high=np.minimum(rate + margin, 1),
+        surprise=(records["surprise"] + MAP_RECORD_PRIOR * overall["surprise"] / team_weight) / weight,
+        surprise_sd=MARGIN_SD / np.sqrt(weight),
+    )

@@ -1,91 +1,141 @@
-"""Layer 4's results as tables, and the season board that is built on them."""
+"""Layer 4's results about players, and the season board that is built on them."""
 
 import numpy as np
 import pandas as pd
 
-from sabr.league import BOX_SCORE
-from sabr.matches import team_maps as team_map_ratings
+from sabr import display
+from sabr.arrays import to_months
+from sabr.game import ROLES
 from sabr.matches.series import rate_series
-from sabr.pipeline.labels import columns_at, player_labels, team_labels
+from sabr.pipeline.labels import columns_at, player_labels, take, team_labels
 from sabr.pipeline.run import Run
+from sabr.pipeline.table import (
+    EVENT,
+    MAP,
+    MAP_SCORE,
+    MATCH,
+    OPPONENT,
+    PATCH,
+    PLAYER,
+    POOL,
+    REGION,
+    TEAM,
+    Values,
+    table,
+)
 from sabr.rankings.seasons import season_board
+from sabr.schema import flag, internal, number, text, whole
+
+BOX_SCORE = {
+    "kills": number("Kills."),
+    "deaths": number("Deaths."),
+    "assists": number("Assists."),
+    "adr": number("Average damage per round."),
+    "kast": number("The percentage of rounds with a kill, an assist, survival or a traded death."),
+    "first_kills": number("Rounds in which the player got the first kill."),
+    "first_deaths": number("Rounds in which the player was the first to die."),
+    "acs": number("Average combat score."),
+    "vlr_rating": number("vlr.gg's rating. It is not an input."),
+}
+RATINGS = {
+    "overall": number("The baseline: the player's quality at the end of that month."),
+    "pmr": number("The per-match rating: the baseline, moved by how the play compared with expectation."),
+    "pmr_raw": number("The same, not clipped to 0-100."),
+    "pmr_sd": number("Its sd, which is larger when a stat is missing."),
+    "performance": number("How well the player did, whoever they are: 50 is an average map, and 15 one sd."),
+}
 
 
-def player_maps(run: Run) -> pd.DataFrame:
-    league, rows, rated = run.league, run.observations, run.rated_maps
-    side, before = league.player_maps["side"].to_numpy(np.int64), run.team_ratings.before
-    score = league.maps[["team_rounds", "opponent_rounds"]].to_numpy(float)
-    return pd.DataFrame(
-        {
-            **columns_at(league.series, rows.series, "match_id", "date", "event"),
-            **columns_at(league.maps, rows.game, "map_number", "map"),
-            **player_labels(league, rows.player),
-            **team_labels(league, rows.team),
-            "opponent": team_labels(league, run.stream.team[rows.series, 1 - side])["team"],
-            "team_rounds": score[rows.game, side],
-            "opponent_rounds": score[rows.game, 1 - side],
-            **league.player_maps[["agent", *BOX_SCORE]],
-            "team_rating": before[rows.series, side],
-            "opponent_rating": before[rows.series, 1 - side],
-            "baseline_maps": run.map_residuals.baseline_maps,
-            **rated[["overall", "pmr", "pmr_raw", "pmr_sd", "shrinkage", "performance"]],
-        },
-        copy=False,
-    )
+@table(
+    "player and map",
+    MATCH | EVENT | MAP | PLAYER | TEAM | OPPONENT,
+    {"agent": text("The agent played.")} | BOX_SCORE | RATINGS,
+    internal(
+        role=text("The agent's role."),
+        rounds=number("The map's rounds, estimated from kills if it has no score."),
+        **MAP_SCORE | REGION | PATCH,
+    ),
+    export="player-maps",
+    team_rating=number("The team's rating before the series."),
+    opponent_rating=number("The opponent's."),
+    baseline_maps=whole("The maps behind the baseline."),
+    shrinkage=number("The share of the map's surprise that `pmr` keeps."),
+)
+def player_maps(run: Run) -> Values:
+    league, rows, rated, stream = run.league, run.observations, run.rated_maps, run.stream
+    team_map = rated["team_map"].to_numpy()
+    appearance = 2 * rows.series + team_map % 2
+    score = league.maps[list(MAP_SCORE)].to_numpy(float).ravel()
+    before = run.team_ratings.before.ravel()
+    return {
+        **columns_at(league.series, rows.series, "match_id", "date", "event", "patch"),
+        **columns_at(league.maps, rows.game, "map_number", "map", "rounds"),
+        **player_labels(league, rows.player),
+        **team_labels(league, rows.team),
+        **team_labels(league, stream.team.ravel()[appearance ^ 1], "opponent"),
+        "region": take(run.region_names, stream.region.ravel()[appearance]),
+        "role": take(pd.Index(ROLES), rows.role),
+        "team_rounds": score[team_map],
+        "opponent_rounds": score[team_map ^ 1],
+        **league.player_maps[["agent", *BOX_SCORE]],
+        "team_rating": before[appearance],
+        "opponent_rating": before[appearance ^ 1],
+        "baseline_maps": run.map_inputs.baseline_maps,
+        **rated[[*RATINGS, "shrinkage"]],
+    }
 
 
-def player_series(run: Run) -> pd.DataFrame:
-    rated, rows = rate_series(run.rated_maps.dropna(subset="pmr")), run.observations
-    row = rated.pop("row").to_numpy(np.int64)
-    return pd.DataFrame(
-        {
-            **columns_at(run.league.series, rows.series[row], "match_id", "date"),
-            **player_labels(run.league, rows.player[row]),
-            **team_labels(run.league, rows.team[row]),
-            **rated,
-        },
-        copy=False,
-    )
+@table(
+    "player and series",
+    MATCH | PLAYER | TEAM | RATINGS,
+    export="player-series",
+    maps=whole("The rated maps, over which the ratings are means."),
+    mvp=flag("The best performance of the series. Nobody is, unless both teams have stats for every map."),
+)
+def player_series(run: Run) -> Values:
+    rated = rate_series(run.rated_maps.dropna(subset="pmr"), run.stream.maps_won.sum(axis=1))
+    rows, row = run.observations, rated.pop("row").to_numpy(np.int64)
+    return {
+        **columns_at(run.league.series, rows.series[row], "match_id", "date"),
+        **player_labels(run.league, rows.player[row]),
+        **team_labels(run.league, rows.team[row]),
+        **rated,
+        "pmr": display.clip(rated["pmr_raw"]),
+    }
 
 
-def team_maps(run: Run) -> pd.DataFrame:
-    league, expected = run.league, run.margin_model.expected
-    series = league.maps["series"].to_numpy(np.int64)
-    score, team = league.maps[["team_rounds", "opponent_rounds"]].to_numpy(float), run.stream.team[series]
-    margin = (score - score[:, ::-1]).ravel()
-    result = team_map_ratings.result_ratings(margin[::2], expected).ravel()
-    slot = 2 * league.player_maps["game"] + league.player_maps["side"]
-    performance = run.rated_maps["pmr"].groupby(slot).mean().reindex(range(team.size)).to_numpy()
-    return pd.DataFrame(
-        {
-            **columns_at(league.series, series.repeat(2), "match_id", "date"),
-            **columns_at(league.maps, np.arange(team.size) // 2, "map_number", "map"),
-            **team_labels(league, team.ravel()),
-            **team_labels(league, team[:, ::-1].ravel(), "opponent"),
-            "team_rounds": score.ravel(),
-            "opponent_rounds": score[:, ::-1].ravel(),
-            "picked": np.outer(league.maps["pick"], [1, -1]).ravel() > 0,
-            "expected_margin": np.outer(expected, [1, -1]).ravel(),
-            "result_rating": result,
-            "performance_rating": performance,
-            "quadrant": team_map_ratings.quadrants(result, performance, margin),
-        },
-        copy=False,
-    )
-
-
-def seasons(run: Run) -> pd.DataFrame:
-    league, rows, residuals = run.league, run.observations, run.map_residuals
-    maps = pd.DataFrame(
-        {
-            "season": league.series["date"].dt.year.to_numpy(np.int64)[rows.series],
-            "event": pd.factorize(league.series["event"])[0][rows.series],
-            "player": rows.player,
-            "region": run.stream.region[rows.series, league.player_maps["side"].to_numpy(np.int64)],
-            # Effect plus residual is the box score less its context, with nothing shrunk.
-            "score": residuals.skill + residuals.residual[:, 0],
-        }
-    )
-    board = season_board(maps.dropna())
-    labels = player_labels(league, board["player"].to_numpy(np.int64))
-    return board.assign(**labels, region=run.region_names[board["region"].to_numpy(np.int64)])
+@table(
+    "player and season",
+    {"season": whole("The calendar year.")} | PLAYER | TEAM | REGION | POOL,
+    export="seasons",
+    rank=whole("By `final_score`, within the season and pool."),
+    events=whole("The player's events. A month of series that name no event counts as one."),
+    raw_score=number("The mean of the event scores: adjusted for opponents, agent and map, but not shrunk."),
+    regional_mean=number("The region's mean raw score."),
+    weight=number("How much the player's own score counts against that mean."),
+    shrunk_score=number("The two, weighed."),
+    confidence=number("From 0.85 to 1, by attendance."),
+    final_score=number("The shrunk score times the confidence."),
+    tier=text("S, A, B, C, D or F, within the region."),
+    overall_tier=text("The same across the pool's regions."),
+)
+def seasons(run: Run) -> Values:
+    league, rows, inputs = run.league, run.observations, run.map_inputs
+    event, month = league.series["event"], to_months(run.stream.day)
+    maps = {
+        "season": league.series["date"].dt.year.to_numpy(np.int64)[rows.series],
+        "event": np.where(event == "", -1 - month, pd.factorize(event)[0])[rows.series],
+        "player": rows.player,
+        "pool": run.player_pools[rows.player],
+        "region": run.stream.region[rows.series, league.player_maps["side"].to_numpy(np.int64)],
+        # Effect plus residual is the box score less its context, with nothing shrunk.
+        "score": inputs.skill + inputs.composite.residual,
+    }
+    board = season_board(pd.DataFrame(maps, copy=False).dropna(subset="score"))
+    row = board.pop("row").to_numpy(np.int64)
+    return {
+        **board,
+        **player_labels(league, rows.player[row]),
+        **team_labels(league, rows.team[row]),
+        "region": take(run.region_names, board["region"].to_numpy(np.int64)),
+    }

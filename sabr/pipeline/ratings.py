@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,12 +10,13 @@ import pandas as pd
 from cachetools import LRUCache
 
 from sabr.cache import content_key, model_version, shared_cache
+from sabr.errors import SabrError
 from sabr.home import home
 from sabr.pipeline.catalog import TABLES
 from sabr.pipeline.dataset import Dataset
 from sabr.pipeline.run import Progress, Run
 from sabr.settings import Settings
-from sabr.store.results import Results, results_file
+from sabr.store.results import Results, results_folder
 
 # How many sets of ratings stay in memory. Those of a large store count four times.
 MAX_OPEN = 16
@@ -29,7 +31,8 @@ class Ratings:
     def __init__(self, dataset: Dataset, settings: Settings, as_of: pd.Timestamp | None) -> None:
         self.dataset, self.settings, self.as_of = dataset, settings, as_of
         key = content_key(dataset.version, model_version(), settings)[:20]
-        self.results = Results(results_file(key) if as_of is None else None, self._compute)
+        folder = results_folder(key) if as_of is None else None
+        self.results = Results(folder, TABLES, lambda name: TABLES[name].build(self.run))
         self._remembered: dict[Hashable, Any] = {}
         self._locks: dict[Hashable, Any] = {}
 
@@ -45,23 +48,31 @@ class Ratings:
         return self.once("run", self._start_run)
 
     def table(self, name: str) -> pd.DataFrame:
-        """A whole table, kept in memory. For a few rows of a large one, use `rows`."""
-        return self.once(("table", name), lambda: self.rows(name)).copy(deep=False)
+        """A whole table. For a few rows of a large one, use `rows`."""
+        return self.results.rows(name)
 
     def rows(self, name: str, /, **where: Any) -> pd.DataFrame:
         return self.results.rows(name, **where)
 
     def fit_all(self, progress: Progress | None = None) -> None:
         """Run layers 1 and 2 on every window, which is the slow part."""
-        if not self.results.open_file():
-            self.once("fitted", lambda: sum(1 for _ in self.run.fits(progress)))
+        self.once("fitted", lambda: self.results.stored or sum(1 for _ in self.run.fits(progress)))
 
     def store(self, progress: Progress | None = None) -> None:
-        if self.results.write_file(TABLES, lambda: self.fit_all(progress)):
-            self._remembered.pop("run", None)  # The file now answers for its large arrays.
+        self.fit_all(progress)
+        self.results.store()
+        self._remembered.pop("run", None)  # The files now answer for its large arrays.
 
-    def _compute(self, name: str) -> pd.DataFrame:
-        return TABLES[name](self.run)
+    def prepare(self, progress: Progress | None = None) -> None:
+        """Get ready for a page. Where storing fails, as on a full disk, tables are computed when read."""
+
+        def store_if_possible() -> None:
+            with suppress(SabrError):
+                self.store(progress)
+
+        self.fit_all(progress)
+        if self.as_of is None:
+            self.once("prepared", lambda: self.results.stored or store_if_possible())
 
     def _start_run(self) -> Run:
         return Run.on(self.dataset.league(self.settings.scrims), self.as_of, self.settings, shared_cache())

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from sabr.pipeline.run import Run
-from sabr.schema import Column, Columns, conform, moment, number, text, whole
+from sabr.schema import Column, Columns, conform, moment, number, text, to_frame, whole
 
 Values = pd.DataFrame | dict[str, Any]
 
@@ -25,6 +25,8 @@ PLAYER = {
 TEAM = {"team_id": text("The team's id, which survives a rename."), "team": text("The team's name.")}
 OPPONENT = {"opponent_id": text("The other team's id."), "opponent": text("The other team's name.")}
 REGION = {"region": text("The team's region at the time.")}
+COUNTRY = {"country": text("A two-letter code in lower case, where the source gives one.")}
+POOL = {"pool": whole("The same for all whom a chain of matches connects. 1 is the busiest pool.")}
 PATCH = {"patch": text("The game's version.")}
 MAP_SCORE = {
     "team_rounds": number("Rounds that `team` won."),
@@ -46,6 +48,26 @@ class Table:
 
     def build(self, run: Run) -> pa.Table:
         return conform(self.values(run), self.columns)
+
+    def __call__(self, run: Run) -> pd.DataFrame:
+        return to_frame(self.build(run))
+
+    @property
+    def exported(self) -> list[str]:
+        return [name for name, column in self.columns.items() if column.exported]
+
+
+def interval_columns(name: str, meaning: str) -> dict[str, Column]:
+    return {
+        name: number(meaning),
+        f"{name}_low": number("The lower end of its 90% interval."),
+        f"{name}_high": number("The upper end."),
+    }
+
+
+def score_columns(name: str, meaning: str) -> dict[str, Column]:
+    raw = {f"{name}_raw": number("The same, not clipped to 0-100."), f"{name}_sd": number("Its sd.")}
+    return interval_columns(name, meaning) | raw
 
 
 def table(

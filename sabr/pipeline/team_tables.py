@@ -3,89 +3,185 @@
 import numpy as np
 import pandas as pd
 
-from sabr import display
-from sabr.pipeline.labels import columns_at, player_labels, team_labels
+from sabr.arrays import Flags, last_rows
+from sabr.pipeline.labels import columns_at, player_labels, take, team_labels, text_by_id
 from sabr.pipeline.run import Run
-from sabr.rankings.standing import ranks
+from sabr.pipeline.table import (
+    COUNTRY,
+    EVENT,
+    MATCH,
+    OPPONENT,
+    PATCH,
+    PLAYER,
+    POOL,
+    REGION,
+    SERIES_SCORE,
+    TEAM,
+    Values,
+    table,
+)
+from sabr.rankings import standing
+from sabr.schema import flag, internal, moment, number, text, whole
 from sabr.teams.appearances import latest_appearance, new_starters, previous_appearance
 from sabr.teams.fit import START_RATING
 from sabr.teams.regions import active_teams
 from sabr.teams.stream import NOBODY
 
+# With more of its last starters gone to other teams, a team has no line-up left.
+MAX_DEPARTED = 2
+FORECAST = {"win_probability": number("The chance that `team` wins the series, as known before it.")}
 
-def series(run: Run) -> pd.DataFrame:
-    """One row a series, with its forecast."""
-    stream, ratings, league = run.stream, run.team_ratings, run.league
-    facts = ["match_id", "date", "event", "stage", "event_region", "best_of", "team_maps", "opponent_maps"]
-    return league.series[facts].assign(
+
+@table(
+    "series",
+    MATCH | EVENT | TEAM | OPPONENT | SERIES_SCORE | FORECAST | PATCH,
+    internal(
+        event_region=text("The event's region."),
+        team_region=text("The first team's region at the time."),
+        opponent_region=text("The other's."),
+    ),
+    export="forecasts",
+    stage=text("The part of the event."),
+    best_of=whole("The most maps that the series could last."),
+    url=text("The match's address at its source."),
+)
+def series(run: Run) -> Values:
+    stream, league = run.stream, run.league
+    facts = "match_id date event stage event_region best_of team_maps opponent_maps patch url"
+    return {
+        **league.series[facts.split()],
         **team_labels(league, stream.team[:, 0]),
         **team_labels(league, stream.team[:, 1], "opponent"),
-        team_region=run.region_names[stream.region[:, 0]],
-        opponent_region=run.region_names[stream.region[:, 1]],
-        win_probability=ratings.win_probability,
-    )
+        "team_region": take(run.region_names, stream.region[:, 0]),
+        "opponent_region": take(run.region_names, stream.region[:, 1]),
+        "win_probability": run.team_ratings.win_probability,
+    }
 
 
-def teams(run: Run) -> pd.DataFrame:
-    """Every team on the run's day. The three `since` columns close its ledger after its last series."""
-    stream, ratings = run.stream, run.team_ratings
-    latest, active = latest_appearance(stream), active_teams(stream)
+@table(
+    "ranked team and date",
+    {"as_of": moment("The ratings' day."), **TEAM, "tag": text("The team's short name, such as PRX.")},
+    REGION | COUNTRY | POOL,
+    internal(
+        active=flag("It has played lately."),
+        has_lineup=flag("Most of its last starters have not played for another team since."),
+        last_played=moment("When its latest series began."),
+        decay_since=number("What time alone has done to the raw rating since then."),
+        others_since=number("What other teams' results have."),
+        regional_pull=number("From the raw rating to the rating."),
+    ),
+    export="teams",
+    rank=whole("By `rating`, within the pool."),
+    rating_raw=number("The rating before regional shrinkage, which only the Glicko layers have."),
+    rating=number("Elo-like points, from a start of 1500."),
+    rating_sd=number("Its sd."),
+    score=number("The rating from 0 to 100, where 50 is the pool's average active team."),
+    series=whole("The series that it has played."),
+    provisional=flag("Inactive, with few series, or with no line-up left."),
+)
+def teams(run: Run) -> Values:
+    stream, ratings, league, pool = run.stream, run.team_ratings, run.league, run.team_pools
+    latest, active, played = latest_appearance(stream), active_teams(stream), np.bincount(stream.team.ravel())
+    codes, has_lineup = np.arange(len(latest)), _has_lineup(run)
+    ranked = active & has_lineup & standing.has_enough_series(played, pool)
     drifted = ratings.raw_current - ratings.raw_after.ravel()[latest]
-    table = pd.DataFrame(
-        {
-            "as_of": run.day,
-            **team_labels(run.league, np.arange(len(latest))),
-            "region": run.region_names[stream.region.ravel()[latest]],
-            "rank": pd.array(ranks(ratings.current, active), dtype="Int64"),
-            "rating_raw": ratings.raw_current,
-            "rating": ratings.current,
-            "rating_sd": ratings.sd_current,
-            "score": display.clip(display.to_points(ratings.current, ratings.current[active])),
-            "active": active,
-            "series": np.bincount(stream.team.ravel()),
-            "last_played": run.league.series["date"].array.take(latest // 2),
-            "decay_since": ratings.decay_current,
-            "others_since": drifted - ratings.decay_current,
-            "regional_pull": ratings.current - ratings.raw_current,
-        }
-    )
-    return table.sort_values(["rank", "rating"], ascending=[True, False], ignore_index=True)
+    columns = {
+        "as_of": run.day,
+        **team_labels(league, codes),
+        "tag": text_by_id(league.team_tags, league.teams[1], codes),
+        "region": run.region_names[stream.region.ravel()[latest]],
+        "country": text_by_id(league.team_countries, league.teams[1], codes),
+        "pool": pool,
+        "rank": standing.ranks(ratings.current, ranked, pool),
+        "rating_raw": ratings.raw_current,
+        "rating": ratings.current,
+        "rating_sd": ratings.sd_current,
+        "score": standing.team_scores(ratings.current, active, pool),
+        "series": played,
+        "provisional": ~ranked,
+        "active": active,
+        "has_lineup": has_lineup,
+        "last_played": take(league.series["date"], latest // 2),
+        "decay_since": ratings.decay_current,
+        "others_since": drifted - ratings.decay_current,
+        "regional_pull": ratings.current - ratings.raw_current,
+    }
+    return pd.DataFrame(columns).iloc[np.lexsort((-ratings.current, pool, ~active, ~ranked))]
 
 
-def team_history(run: Run) -> pd.DataFrame:
-    """One row a team and series. The last four columns lead from 1500 to the raw rating."""
+@table(
+    "team and series",
+    MATCH | EVENT | TEAM | OPPONENT | SERIES_SCORE | FORECAST,
+    internal(appearance=whole("The row's number."), **REGION, **PATCH),
+    export="team-history",
+    rating_before=number("The rating that the forecast used."),
+    rating=number("The rating after the series."),
+    rating_sd=number("Its sd."),
+    result=number("What this series did to the raw rating. With the next three, it leads there from 1500."),
+    transfer=number("What changes of line-up did since the team's previous series."),
+    decay=number("What time alone did."),
+    others=number("What other teams' results did."),
+)
+def team_history(run: Run) -> Values:
     stream, ratings, league = run.stream, run.team_ratings, run.league
-    previous = previous_appearance(stream.team)
+    previous, appearance = previous_appearance(stream.team), np.arange(stream.team.size)
     carried = np.where(previous < 0, START_RATING, ratings.raw_after.ravel()[previous])
     chance = ratings.win_probability
-    return pd.DataFrame(
-        {
-            "appearance": np.arange(stream.team.size),
-            **columns_at(league.series, np.arange(stream.team.size) // 2, "match_id", "date", "event"),
-            **team_labels(league, stream.team.ravel()),
-            **team_labels(league, stream.team[:, ::-1].ravel(), "opponent"),
-            "team_maps": stream.maps_won.ravel(),
-            "opponent_maps": stream.maps_won[:, ::-1].ravel(),
-            "win_probability": np.column_stack([chance, 1 - chance]).ravel(),
-            "rating_before": ratings.before.ravel(),
-            "rating": ratings.after.ravel(),
-            "rating_sd": ratings.sd_after.ravel(),
-            "result": (ratings.raw_after - ratings.raw_before).ravel(),
-            "transfer": ratings.transfer.ravel(),
-            "decay": ratings.decay.ravel(),
-            "others": (ratings.raw_before - ratings.transfer - ratings.decay).ravel() - carried,
-        }
-    )
+    return {
+        "appearance": appearance,
+        **columns_at(league.series, appearance // 2, "match_id", "date", "event", "patch"),
+        **team_labels(league, stream.team.ravel()),
+        **team_labels(league, stream.team[:, ::-1].ravel(), "opponent"),
+        "region": take(run.region_names, stream.region.ravel()),
+        "team_maps": stream.maps_won.ravel(),
+        "opponent_maps": stream.maps_won[:, ::-1].ravel(),
+        "win_probability": np.column_stack([chance, 1 - chance]).ravel(),
+        "rating_before": ratings.before.ravel(),
+        "rating": ratings.after.ravel(),
+        "rating_sd": ratings.sd_after.ravel(),
+        "result": (ratings.raw_after - ratings.raw_before).ravel(),
+        "transfer": ratings.transfer.ravel(),
+        "decay": ratings.decay.ravel(),
+        "others": (ratings.raw_before - ratings.transfer - ratings.decay).ravel() - carried,
+    }
 
 
-def signings(run: Run) -> pd.DataFrame:
-    """One row for each starter who was not in his team's previous line-up."""
+@table("starter who was not in the team's previous line-up", MATCH | TEAM | PLAYER)
+def signings(run: Run) -> Values:
     newcomers = new_starters(run.stream)
     series, side, _ = np.nonzero(newcomers != NOBODY)
-    return pd.DataFrame(
-        {
-            **columns_at(run.league.series, series, "match_id", "date"),
-            **team_labels(run.league, run.stream.team[series, side]),
-            **player_labels(run.league, newcomers[newcomers != NOBODY]),
-        }
+    return {
+        **columns_at(run.league.series, series, "match_id", "date"),
+        **team_labels(run.league, run.stream.team[series, side]),
+        **player_labels(run.league, newcomers[newcomers != NOBODY]),
+    }
+
+
+@table(
+    "pool",
+    POOL,
+    team=text("Its busiest team, by which to name it."),
+    teams=whole("Its teams, ranked or not."),
+    players=whole("Its players."),
+)
+def pools(run: Run) -> Values:
+    by_team = pd.Series(np.bincount(run.stream.team.ravel())).groupby(run.team_pools)
+    pool = by_team.size().index
+    return {
+        "pool": pool,
+        "team": team_labels(run.league, by_team.idxmax().to_numpy())["team"],
+        "teams": by_team.size(),
+        "players": np.bincount(run.player_pools, minlength=pool.max() + 1)[pool],
+    }
+
+
+def _has_lineup(run: Run) -> Flags:
+    """By team code. A team whose players are not known has lost none."""
+    rows, team = run.observations, run.stream.team.ravel()
+    lineup = run.stream.lineup.reshape(len(team), -1)
+    known = np.flatnonzero(lineup[:, 0] != NOBODY)
+    last = known[~pd.Index(team[known]).duplicated("last")]
+    departed = (lineup[last] != NOBODY) & (
+        rows.team[last_rows(rows.player)][lineup[last]] != team[last, None]
     )
+    return np.bincount(team[last], departed.sum(axis=1), team.max() + 1) <= MAX_DEPARTED

@@ -5,9 +5,17 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from sabr.game import STATS
+from sabr.arrays import Floats
+from sabr.rated_stats import STATS
 
 EFFECTS = [f"{stat}_effect" for stat in STATS]
+SHARED_DIRECTIONS = 8
+
+
+def main_directions(shared: Floats) -> Floats:
+    """The few directions in which players' errors most move together, padded with zeros."""
+    padded = np.pad(shared, ((0, 0), (0, max(SHARED_DIRECTIONS - shared.shape[1], 0))))
+    return padded @ np.linalg.eigh(padded.T @ padded)[1][:, -SHARED_DIRECTIONS:]
 
 
 def chances_better(players: pd.DataFrame) -> pd.DataFrame:
@@ -22,14 +30,14 @@ def chances_better(players: pd.DataFrame) -> pd.DataFrame:
 
 
 def most_alike(player: pd.Series, candidates: pd.DataFrame, stat_sd: pd.Series) -> pd.DataFrame:
-    """Candidates, nearest first, by the root mean square gap of their five effects in anchor sds."""
+    """Candidates, nearest first, by the root mean square gap of their effects in anchor sds."""
     gaps = (candidates[EFFECTS].to_numpy() - player[EFFECTS].to_numpy(float)) / stat_sd.to_numpy()
     alike = candidates.assign(distance=np.sqrt((gaps**2).mean(axis=1)))
     return alike[alike["player_id"] != player["player_id"]].sort_values("distance", ignore_index=True)
 
 
 def waterfall(player: pd.Series) -> pd.Series:
-    """Steps in quality points, from his unadjusted stats to his rating. They sum to it exactly."""
+    """Steps in quality points, from the unadjusted stats to the rating. They sum to it exactly."""
     steps = {
         "Raw stats": player["quality_unadjusted"],
         "Opponents": player["adjustment_opponents"],

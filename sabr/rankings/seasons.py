@@ -8,7 +8,7 @@ import pandas as pd
 from sabr import display
 
 PRIOR_EVENTS_RANGE = (6, 18)
-# Each tier's lowest percentile within its region and season.
+# Each tier's lowest percentile.
 TIERS = {"F": 0.0, "D": 0.10, "C": 0.30, "B": 0.60, "A": 0.80, "S": 0.95}
 
 
@@ -31,28 +31,33 @@ def volume_confidence(events: Any, season_events: Any) -> Any:
 
 
 def season_board(maps: pd.DataFrame) -> pd.DataFrame:
-    """One row a season and player, from rows of season, event, player, region and unshrunk `score`."""
-    entries = maps.groupby(["season", "player", "event"], sort=False, as_index=False)
-    events = entries.agg({"score": "mean", "region": "last"})
+    """One row a season and player, best first, from rows of season, event, player and unshrunk `score`.
+
+    `region` and `pool` are the player's last that season, and `row` is the index label of that map.
+    """
+    entries = maps.assign(row=maps.index).groupby(["season", "player", "event"], sort=False, as_index=False)
+    events = entries.agg({"score": "mean", "row": "max"})
     season_events = events.groupby("season")["event"].nunique()
     events["score"] = events.groupby("season")["score"].transform(
         lambda scores: display.clip(display.to_points(scores.to_numpy(), scores.to_numpy()))
     )
-    players = events.groupby(["season", "player"])
-    columns = {
-        "events": players.size(),
-        "raw_score": players["score"].mean(),
-        "region": players["region"].last(),
-    }
-    board = pd.DataFrame(columns).reset_index()
-    total = board["season"].map(season_events)
-    board["regional_mean"] = board.groupby(["season", "region"])["raw_score"].transform("mean")
+    board = events.groupby(["season", "player"], as_index=False).agg(
+        events=("score", "size"), raw_score=("score", "mean"), row=("row", "max")
+    )
+    board = board.join(maps[["pool", "region"]], on="row")
+    total, region = board["season"].map(season_events), ["season", "pool", "region"]
+    board["regional_mean"] = board.groupby(region)["raw_score"].transform("mean")
     board["weight"] = shrinkage_weight(board["events"], prior_events(total))
     board["shrunk_score"] = shrunk_score(board["raw_score"], board["regional_mean"], board["weight"])
     board["confidence"] = volume_confidence(board["events"], total)
     board["final_score"] = board["shrunk_score"] * board["confidence"]
-    peers = board.groupby(["season", "region"])["final_score"]
+    board = board.sort_values(["season", "pool", "final_score"], ascending=[True, True, False])
+    board["rank"] = board.groupby(["season", "pool"]).cumcount() + 1
+    board["tier"], board["overall_tier"] = _tiers(board, region), _tiers(board, ["season", "pool"])
+    return board.reset_index(drop=True)
+
+
+def _tiers(board: pd.DataFrame, among: list[str]) -> pd.Index:
+    peers = board.groupby(among)["final_score"]
     percentile = (peers.rank() - 0.5) / peers.transform("size")
-    tier = np.searchsorted(list(TIERS.values()), percentile, "right") - 1
-    board["tier"] = pd.Index(list(TIERS), dtype="str")[tier]
-    return board.sort_values(["season", "final_score"], ascending=[True, False], ignore_index=True)
+    return pd.Index(list(TIERS), dtype="str")[np.searchsorted(list(TIERS.values()), percentile, "right") - 1]

@@ -1,146 +1,158 @@
-"""The ratings in DuckDB. They can always be rebuilt, so a damaged file only costs time."""
+"""The result tables, and questions about them. They can always be rebuilt, so damage only costs time.
 
+A stored table is an Arrow file. Writing one is a copy, reading one maps it into memory, and DuckDB runs the
+same SQL over it as over a table that was computed on demand.
+"""
+
+import shutil
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import duckdb
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from cachetools import LRUCache
+from xxhash import xxh3_64_hexdigest
 
 from sabr.errors import SabrError
 from sabr.home import data_folder
+from sabr.schema import to_frame
 
-KEPT_FILES = 6
-REMEMBERED_CELLS = 200_000
-MEMORY_LIMIT = "1GB"
+KEPT_FOLDERS = 4
+REMEMBERED_CELLS = 2_000_000
+
+_database = cache(duckdb.connect)
 
 
-def results_file(key: str) -> Path:
-    return data_folder() / "results" / f"{key}.duckdb"
+def results_folder(key: str) -> Path:
+    return data_folder() / "results" / key
 
 
 class Results:
-    """Result tables, from their file if there is one, and else made by `compute` when first read."""
+    """Each table comes from its file if it has one, and is else made by `compute` when first read."""
 
-    def __init__(self, file: Path | None, compute: Callable[[str], pd.DataFrame]) -> None:
-        self._file, self._compute = file, compute
-        self._lock = threading.RLock()
-        self._database: duckdb.DuckDBPyConnection | None = None
-        self._in_memory: set[str] = set()
-        self.stored = False
+    def __init__(
+        self, folder: Path | None, names: Collection[str], compute: Callable[[str], pa.Table]
+    ) -> None:
+        self._folder, self._names, self._compute = folder, names, compute
+        self._tables: dict[str, pa.Table] = {}
+        self._computing, self._answering = threading.RLock(), threading.Lock()
         # A page repeats most of its questions on every click.
-        self._answers: LRUCache = LRUCache(REMEMBERED_CELLS, getsizeof=lambda answer: max(answer.size, 1000))
-        self._answers_lock = threading.Lock()
+        self._answers: LRUCache = LRUCache(
+            REMEMBERED_CELLS, getsizeof=lambda answer: max(answer.size, 10_000)
+        )
 
-    def query(self, tables: Iterable[str], sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
-        """Run SQL that reads `tables`. Every call has its own cursor, so threads cannot mix rows."""
-        key = sql, repr(parameters)
-        with self._answers_lock:
-            answer = self._answers.get(key)
-        if answer is None:
-            answer = self._ask(tables, sql, parameters)
-            if answer.size < REMEMBERED_CELLS:
-                with self._answers_lock:
-                    self._answers[key] = answer
-        return answer.copy(deep=False)
+    @property
+    def stored(self) -> bool:
+        return {file.name.partition(".")[0] for file in self._files("*")} >= set(self._names)
+
+    def open_file(self) -> bool:  # SHIM
+        return self.stored
 
     def rows(self, table: str, /, **where: Any) -> pd.DataFrame:
         """The rows, in stored order, whose columns equal the given values or are in the given lists."""
-        tests, parameters = ["true"], []
-        for column, wanted in where.items():
-            values = wanted if isinstance(wanted, list) else [wanted]
-            tests.append(f'"{column}" IN ({", ".join("?" * len(values))})' if values else "false")
-            parameters += values
-        sql = f'SELECT * FROM "{table}" WHERE {" AND ".join(tests)} ORDER BY rowid'
-        return self.query([table], sql, parameters)
+        return self._answer((table, repr(where)), lambda: to_frame(_selected(self._table(table), where)))
 
-    def _ask(self, tables: Iterable[str], sql: str, parameters: Sequence[Any]) -> pd.DataFrame:
-        try:
-            with self._holding(tables).cursor() as cursor:
-                return cursor.execute(sql, parameters).df()
-        except (duckdb.IOException, duckdb.CatalogException, duckdb.FatalException):
-            if not self.stored:
-                raise
-            self._discard_file()
-            return self._ask(tables, sql, parameters)
+    def query(self, tables: Iterable[str], sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
+        """Run SQL that reads `tables`, in which `rowid` is the stored order."""
 
-    def open_file(self) -> bool:
-        """Switch to the file, if it exists and is readable."""
-        if not self.stored and self._file and self._file.exists():
-            with self._lock:
-                try:
-                    self._database, self.stored = duckdb.connect(self._file, read_only=True), True
-                except duckdb.Error:
-                    self._discard_file()
-        return self.stored
-
-    def write_file(self, tables: Iterable[str], prepare: Callable[[], None]) -> bool:
-        """Compute and store every table, if they are missing. Others who want the same file wait for it."""
-        if self.open_file() or not (file := self._file):
-            return False
-        import filelock  # Loads asyncio, which pages that only read can do without.
-
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with filelock.FileLock(file.with_suffix(".lock")):
-                if not self.open_file():
-                    prepare()
-                    self._write(file, tables)
-                    self.open_file()
-                    _prune(file.parent)
-        except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
-            raise SabrError(f"Cannot store the ratings in {file.parent}: {error}") from None
-        return True
-
-    def _write(self, file: Path, tables: Iterable[str]) -> None:
-        unfinished = file.with_suffix(".unfinished")
-        _remove(file.parent.glob(f"{unfinished.name}*"))
-        try:
-            with duckdb.connect(unfinished, config={"memory_limit": MEMORY_LIMIT}) as database:
-                database.begin()
+        def ask() -> pd.DataFrame:
+            with _database().cursor() as cursor:  # Threads that shared a cursor would mix their rows.
                 for name in tables:
-                    _create(database, name, self._compute(name))
-                database.commit()
-                database.execute("CHECKPOINT")
-            unfinished.replace(file)
-        finally:
-            _remove(file.parent.glob(f"{unfinished.name}*"))
+                    table = self._table(name)
+                    cursor.register(name, table.append_column("rowid", pa.array(np.arange(len(table)))))
+                return cursor.execute(sql, parameters).df().drop(columns="rowid", errors="ignore")
 
-    def _holding(self, tables: Iterable[str]) -> duckdb.DuckDBPyConnection:
-        if self.open_file() and self._database:
-            return self._database
-        with self._lock:
-            self._database = self._database or duckdb.connect()
-            for name in set() if self.stored else set(tables) - self._in_memory:
-                _create(self._database, name, self._compute(name))
-                self._in_memory.add(name)
-            return self._database
+        return self._answer((sql, repr(parameters)), ask)
 
-    def _discard_file(self) -> None:
-        with self._lock:
-            self._database, self._in_memory, self.stored = None, set(), False
-            _remove([self._file] if self._file else [])
-            if self._file and self._file.exists():  # It cannot be removed, so it cannot be rebuilt.
-                self._file = None
+    def store(self) -> None:
+        """Give every table its file. One is written while the next is computed."""
+        if not (folder := self._folder):
+            return
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with self._computing, ThreadPoolExecutor(1) as writer:
+                missing = [name for name in self._names if self._read(name) is None]
+                for written in [writer.submit(_write, folder, name, self._table(name)) for name in missing]:
+                    written.result()
+                self._tables.clear()
+        except OSError as error:
+            raise SabrError(f"Cannot store the ratings in {folder.parent}: {error}") from None
+        _prune(folder)
+
+    def _answer(self, question: tuple[str, str], ask: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+        with self._answering:
+            answer = self._answers.get(question)
+        if answer is None:
+            answer = ask()
+            with self._answering, suppress(ValueError):  # Raised for an answer over the whole limit.
+                self._answers[question] = answer
+        return answer.copy(deep=False)
+
+    def _table(self, name: str) -> pa.Table:
+        if (table := self._tables.get(name)) is None:
+            with self._computing:
+                if (table := self._tables.get(name)) is None:
+                    table = self._read(name)
+                    table = self._tables[name] = self._compute(name) if table is None else table
+        return table
+
+    def _read(self, name: str) -> pa.Table | None:
+        for file in self._files(name):
+            with suppress(OSError):
+                content = _mapped(file)
+                if file.name == _file_name(name, content):
+                    return pa.ipc.open_file(content).read_all()
+                del content  # Windows cannot remove a mapped file.
+                file.unlink()
+        return None
+
+    def _files(self, name: str) -> list[Path]:
+        return list(self._folder.glob(f"{name}.*.arrow")) if self._folder else []
 
 
-def _create(database: duckdb.DuckDBPyConnection, name: str, table: pd.DataFrame) -> None:
-    database.from_arrow(pa.Table.from_pandas(table, preserve_index=False, nthreads=1)).create(name)
+def _selected(table: pa.Table, where: dict[str, Any]) -> pa.Table:
+    for name, wanted in where.items():
+        column = table[name].combine_chunks() if table[name].num_chunks != 1 else table[name].chunk(0)
+        coded = pa.types.is_dictionary(column.type)
+        values = column.dictionary if coded else column
+        found = pc.is_in(values, pa.array(wanted if isinstance(wanted, list) else [wanted], values.type))
+        table = table.take(pc.indices_nonzero(found.take(column.indices) if coded else found))
+    return table
 
 
-def _prune(folder: Path) -> None:
+def _write(folder: Path, name: str, table: pa.Table) -> None:
+    unfinished = folder / f"{uuid4().hex}.unfinished"
+    try:
+        with pa.OSFile(str(unfinished), "wb") as file, pa.ipc.new_file(file, table.schema) as writer:
+            writer.write_table(table)
+        if not (finished := folder / _file_name(name, _mapped(unfinished))).exists():
+            unfinished.replace(finished)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def _mapped(file: Path) -> pa.Buffer:
+    with pa.memory_map(str(file)) as mapped:
+        return mapped.read_buffer()
+
+
+def _file_name(name: str, content: pa.Buffer) -> str:
+    """It holds a checksum, since Arrow files have none."""
+    return f"{name}.{xxh3_64_hexdigest(content)}.arrow"
+
+
+def _prune(newest: Path) -> None:
     with suppress(OSError):  # Another process may be pruning too.
-        # By key rather than by finished file, so that what a killed build left behind goes too.
-        newest_first = sorted(folder.iterdir(), key=lambda file: -file.stat().st_mtime)
-        for key in list(dict.fromkeys(file.name.partition(".")[0] for file in newest_first))[KEPT_FILES:]:
-            _remove(folder.glob(f"{key}.*"))
-
-
-def _remove(files: Iterable[Path]) -> None:
-    for file in list(files):
-        with suppress(OSError):  # Open on Windows: a later write removes it.
-            file.unlink()
+        others = sorted(set(newest.parent.iterdir()) - {newest}, key=lambda path: -path.stat().st_mtime)
+        for old in others[KEPT_FOLDERS - 1 :]:
+            # What is open on Windows stays until a later build.
+            shutil.rmtree(old, ignore_errors=True) if old.is_dir() else old.unlink()

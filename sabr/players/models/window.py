@@ -1,25 +1,25 @@
 """The published player model: five independent SIDO fits on the past few months."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints
 from sabr.errors import SabrError
-from sabr.game import STATS
-from sabr.memo import Memo
-from sabr.players.fit import Period, PlayerFit
+from sabr.levels import Levels
+from sabr.memo import Lazy, Memo
+from sabr.players.fit import Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
 from sabr.players.window import sido
 from sabr.players.window.sampling_noise import sampling_variance
+from sabr.rated_stats import STATS, position
 from sabr.settings import Settings
 
 TITLE = "SIDO v3 on a rolling window"
 RANKS_COMPLETE_MAPS_ONLY = True
-READS_WHOLE_HISTORY = False
 
 MAX_AGENTS_AND_MAPS = 200
-SHARED_DIRECTIONS = 8
 
 
 def pool_months(settings: Settings) -> int:
@@ -47,8 +47,17 @@ def prepare(rows: Observations, own_team_control: bool) -> Window:
     return Window(players, design, sido.responses(rows.stats, rows.rounds))
 
 
+def rate(
+    rows: Observations, levels: Levels, periods: Sequence[Period], settings: Settings, memo: Memo
+) -> Sequence[PlayerFit]:
+    def fit_period(period: Period) -> PlayerFit:
+        inside = rows.between(period.start, period.stop)
+        return memo(fit, inside, period, settings, memo) if len(inside) else empty_fit()
+
+    return Lazy(fit_period, periods)
+
+
 def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> PlayerFit:
-    rows = rows.between(period.start, period.stop)
     window = prepare(rows, settings.own_team_control)
     design, response = window.design, window.response
     posteriors = _run_engine(window, settings, memo)
@@ -72,7 +81,7 @@ def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> P
         player=window.player,
         mean=mean,
         covariance=sd[:, :, None] * correlation * sd[:, None, :],
-        shared=_shared_errors(posteriors[STATS.index("kpr")]),
+        shared=_shared_errors(posteriors[position("kpr")]),
         raw=mean + setting + _player_means(design.player, residual),
         context=context,
         projection=_projection(usual, sd, predictor + residual - usual[design.player], rows.rounds),
@@ -112,9 +121,8 @@ def _correlation(residual: Floats) -> Floats:
 
 
 def _shared_errors(posterior: sido.StatPosterior) -> Floats:
-    """The main directions in which players' errors move together, taken as alike for all five stats."""
-    loading = posterior.player_loading / posterior.player_sd[:, None]
-    return loading @ np.linalg.eigh(loading.T @ loading)[1][:, -SHARED_DIRECTIONS:]
+    """How players' errors move together, taken as alike for all stats."""
+    return posterior.player_loading / posterior.player_sd[:, None]
 
 
 def _projection(usual: Floats, sd: Floats, swing: Floats, rounds: Floats) -> Floats:
