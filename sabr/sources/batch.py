@@ -8,19 +8,22 @@ import pandas as pd
 
 from sabr.errors import SabrError
 from sabr.league import DETAILS
+from sabr.sources import codes
+from sabr.sources.box_scores import one_row_a_player, with_checked_stats
 from sabr.sources.frames import digests, is_known
-from sabr.sources.grains import Grains, check_box_scores, split_grains
+from sabr.sources.grains import Grains, split_grains, with_columns
 from sabr.sources.layout import MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
+from sabr.sources.play_by_play import checked_rounds, veto_steps
 from sabr.sources.reading import Reading
-from sabr.sources.rows import refuse, with_every_column
 from sabr.sources.scores import with_results
 from sabr.sources.screening import keep_played
 
 SERIES_GRAIN, MAP_GRAIN, PLAYER_GRAIN = range(3)
 FIRST_ROWS = 20
-# Wide enough for a wrong clock, narrow enough to catch a mistyped year.
-_FUTURE = pd.Timedelta(days=366)
+SEAT = ["digest", "map_number", "side", "player", "player_id"]
+FIXTURE = [*MATCH, *OPTIONAL]
 _IDS = ("match_id", "team_id", "opponent_id", "player_id")
+_NAMES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,9 @@ class Batch:
     """What one file or event folder says. `digest` hashes all it says of a series, and links the tables.
 
     series: digest, the layout's series columns, grain, stated (whether the result was written, not counted
-        from maps), maps (how many), team_rounds and opponent_rounds (summed over them), and day_order (the
-        file's order among one day's series that have no time, else 0).
+        from maps), maps (how many), team_rounds and opponent_rounds (summed over them), day_order (the
+        file's order among one day's series that have no time, else 0) and zeroed (whether zeros were
+        read as not recorded).
     maps: digest, map_number, map, team_rounds, opponent_rounds, pick.
     players: digest, map_number, side, player, player_id, country, agent and the box score.
     details: the columns of SEAT, which name one row of `players`, and DETAILS. Only rows that have any.
@@ -56,70 +60,112 @@ class Batch:
     first_rows: pd.DataFrame
 
 
-SEAT = ["digest", "map_number", "side", "player", "player_id"]
-FIXTURE = [*MATCH, *OPTIONAL]
-
-
 def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None = None) -> Batch:
-    """Check typed rows: any of the layout's COLUMNS, with `file` and `row`."""
-    origin, skipped, id_prefix = reading.origin, reading.skipped, reading.options.id_prefix
-    first_rows = rows.head(FIRST_ROWS).drop(columns=["file", "row"])
-    rows = with_every_column(rows)
+    """Check typed rows, which have `file`, `row` and any of the layout's COLUMNS.
+
+    rounds: match_id, map_number, round, winner (the team's id, or its name if it has none), winner_side, outcome.
+    """
+    simulated = _is_simulated(rows, reading.origin)
+    grains = split_grains(rows, reading)
+    series = grains.series
+    if reading.options.scrims:
+        series = series.assign(kind=series["kind"].replace("", "scrim"))
+    grains = Grains(series, grains.maps, one_row_a_player(grains.players, reading))
+    grains, fixtures = keep_played(grains, reading, simulated=simulated)
+    grains = with_checked_stats(grains, reading)
+    rounds = checked_rounds(rounds, grains, reading)
+    set_aside, concerned = reading.conclude()
+    _note_doubts(grains, reading)
+
+    prefix = reading.options.id_prefix
+    unread = pd.Index(concerned, dtype="str").difference(grains.series["match_id"]) if concerned else []
+    series, players, fixtures = (
+        _with_prefix(table, prefix) for table in (grains.series, grains.players, fixtures)
+    )
+    return Batch(
+        reading.origin,
+        **_linked_by_digest(replace(grains, series=series, players=players), rounds),
+        fixtures=fixtures[FIXTURE].reset_index(drop=True),
+        set_aside=set_aside,
+        unread=frozenset(f"{prefix}-{match_id}" if prefix else match_id for match_id in unread),
+        skipped=+reading.skipped,
+        notes=tuple(reading.notes),
+        simulated=simulated,
+        first_rows=rows.head(FIRST_ROWS).drop(columns=["file", "row"]),
+    )
+
+
+def _is_simulated(rows: pd.DataFrame, origin: str) -> bool:
+    if "simulated" not in rows:
+        return False
     marked = rows.loc[is_known(rows["match_id"]), "simulated"] == 1
     if marked.any() and not marked.all():
         raise SabrError(f"{origin} mixes simulated and real rows. Keep them in separate files.")
+    return bool(marked.any())
 
-    grains = keep_played(split_grains(rows, skipped), skipped)
-    check_box_scores(grains)
-    dates = grains.series["date"]
-    refuse(grains.series, dates.isna(), "date", "must say when the match was played")
-    if not marked.any():
-        refuse(grains.series, dates > pd.Timestamp.now() + _FUTURE, "date", "is in the future")
-    if id_prefix:
-        series, players = (_with_prefix(table, id_prefix) for table in (grains.series, grains.players))
-        grains = replace(grains, series=series, players=players)
-    series, maps, players = _linked_by_digest(grains)
-    return Batch(
-        origin,
-        series.assign(day_order=0),
-        maps,
-        players,
-        players[SEAT][:0].reindex(columns=[*SEAT, *DETAILS]),
-        maps[["digest", "map_number"]][:0]
-        .assign(round=0, winner=0, winner_side="", outcome="")
-        .astype({"winner_side": "str", "outcome": "str"}),
-        maps[["digest", "map"]][:0].assign(step=0, tag="", action="").astype({"tag": "str", "action": "str"}),
-        series[FIXTURE][:0],
-        reading.listed(),
-        frozenset(),
-        +skipped,
-        tuple(reading.notes),
-        bool(marked.any()),
-        first_rows,
-    )
+
+def _note_doubts(grains: Grains, reading: Reading) -> None:
+    """What was kept as written, but may not be what the user meant."""
+    for name, table, known in (("agent", grains.players, codes.AGENTS), ("map", grains.maps, codes.MAPS)):
+        if name in table and (new := sorted(set(table[name].dropna().unique()) - known - {""})):
+            reading.notes.append(f"{reading.origin}: unknown {name}s were kept as written: {_some(new)}.")
+    kind = grains.series["kind"]
+    if (kind == "scrim").any() and len(unmarked := grains.series.loc[kind == "", "match_id"]):
+        reading.notes.append(
+            f"{reading.origin} holds scrims, but these matches have a blank kind and so count as official: "
+            f"{_some(unmarked.tolist())}."
+        )
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _with_prefix(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
-    ids = {name: table[name] for name in _IDS if name in table}
+    ids = {name: table[name] for name in _IDS if prefix and name in table}
     return table.assign(**{name: own.mask(is_known(own), f"{prefix}-" + own) for name, own in ids.items()})
 
 
-def _linked_by_digest(grains: Grains) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    series_of_map = grains.maps["series"].to_numpy()
-    game = grains.players["game"].to_numpy()
-    series = grains.series[[*MATCH, *OPTIONAL, *RESULT, "grain"]]
-    maps = grains.maps[["map_number", "map", *ROUNDS, "pick"]].astype({"map_number": np.int64})
-    players = grains.players[["side", *PLAYER]].assign(map_number=maps["map_number"].to_numpy()[game])
+def _day_order(dates: pd.Series) -> np.ndarray:
+    """A file that runs newest first does so within a day too."""
+    steps = np.diff(dates.to_numpy().view(np.int64))
+    order = dates.groupby(dates).cumcount(ascending=bool(np.sign(steps).sum() >= 0))
+    return order.where(dates == dates.dt.normalize(), 0).to_numpy()
 
+
+def _linked_by_digest(grains: Grains, rounds: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    series_of_map = grains.maps["series"].to_numpy()
+    maps = grains.maps[["map_number", "map", *ROUNDS, "pick"]].astype({"map_number": np.int64})
+    number, game = maps["map_number"].to_numpy(), grains.players["game"].to_numpy()
+    players = with_columns(grains.players, list(PLAYER)).assign(map_number=number[game])
+    detailed = players[players.columns.intersection(DETAILS)].notna().to_numpy().any(axis=1)
+    vetoes = veto_steps(grains.series)
+    parts = {
+        "maps": (maps, series_of_map),
+        "players": (players[["side", *PLAYER, "map_number"]], series_of_map[game]),
+        "details": (players[detailed].reindex(columns=[*SEAT[1:], *DETAILS]), series_of_map[game[detailed]]),
+        "rounds": (
+            rounds.drop(columns="game").assign(map_number=number[rounds["game"]]),
+            series_of_map[rounds["game"]],
+        ),
+        "vetoes": (vetoes.drop(columns="series"), vetoes["series"].to_numpy()),
+    }
+
+    def total(weights: pd.Series | np.ndarray | None) -> np.ndarray:
+        return np.bincount(series_of_map, weights, len(series))
+
+    series = grains.series[[*MATCH, *OPTIONAL, *RESULT, "grain", "zeroed"]]
     series = with_results(series, grains.maps).assign(
-        grain=series["grain"].mask(series.index.isin(series_of_map[game]), PLAYER_GRAIN),
+        grain=series["grain"].mask(total(np.bincount(game, minlength=len(maps))) > 0, PLAYER_GRAIN),
         stated=series["team_maps"].notna(),
-        maps=np.bincount(series_of_map, minlength=len(series)),
-        **{name: 1.0 * np.bincount(series_of_map, maps[name], minlength=len(series)) for name in ROUNDS},
+        maps=total(None),
+        **{name: 1.0 * total(maps[name]) for name in ROUNDS},
+        day_order=_day_order(series["date"]),
     )
-    digest = digests(series, (maps, series_of_map), (players, series_of_map[game]))
-    return (
-        series.assign(digest=digest),
-        maps.assign(digest=digest[series_of_map]),
-        players.assign(digest=digest[series_of_map[game]]),
-    )
+    digest = digests(series, *parts.values())
+    linked = {
+        name: rows.assign(digest=digest[owner]).reset_index(drop=True)
+        for name, (rows, owner) in parts.items()
+    }
+    return {"series": series.assign(digest=digest), **linked}

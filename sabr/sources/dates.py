@@ -1,61 +1,170 @@
 """Dates as people and spreadsheets write them, as UTC without a zone."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
-import pandas as pd
+from dateutil import parser
 
 from sabr.sources.cells import is_blank
 
-_DAY_AND_MONTH = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})\b")
+# The first day of the closed beta.
+RELEASE = datetime(2020, 4, 7)
+
+_SHORT_DATE = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b\.?")
+_YEAR_FIRST = re.compile(
+    r"(\d{4}|\d\d(?= ?[년年])) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?( ?\(\w\)| \w요일)?"
+)
+_HALF_DAY = re.compile(r"(오전|午前|上午|오후|午後|下午) ?([\d:]+)")
 _THREE_PARTS = re.compile(r"\w+[-/., ]+\w+[-/., ]+\d+(?![\d:])|\d{4}([-/.])\d+\1\d+")
+_ZONE = re.compile(r"[ (\[]+([A-Z][a-z]+/[\w/]+|[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z)[)\]]?$")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_YEARS = range(2000, 2200)
+_HOURS_EAST = {
+    "UTC": 0,
+    "GMT": 0,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "MEZ": 1,
+    "CEST": 2,
+    "MESZ": 2,
+    "EET": 2,
+    "EEST": 3,
+    "TRT": 3,
+    "MSK": 3,
+    "GST": 4,
+    "PKT": 5,
+    "IST": 5.5,
+    "ICT": 7,
+    "WIB": 7,
+    "SGT": 8,
+    "HKT": 8,
+    "PHT": 8,
+    "MYT": 8,
+    "AWST": 8,
+    "KST": 9,
+    "JST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+    "BRT": -3,
+    "ART": -3,
+    "CLST": -3,
+    "CLT": -4,
+    "COT": -5,
+    "PET": -5,
+    "EDT": -4,
+    "EST": -5,
+    "CDT": -5,
+    "MDT": -6,
+    "MST": -7,
+    "PDT": -7,
+    "PST": -8,
+}
+_US_ZONES = {
+    "ET": "America/New_York",
+    "CT": "America/Chicago",
+    "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
+}
 
 
-def day_comes_first(texts: Iterable[str]) -> bool | None:
-    """The order in a column of dates like 03/04/2025, if any of them shows it."""
-    found = [match for text in texts if (match := _DAY_AND_MONTH.match(text))]
-    for match in found:
-        if max(int(match[1]), int(match[3])) > 12:
-            return int(match[1]) > 12
+def possible_orders(texts: Iterable[str], day_first: bool | None) -> list[str]:
+    """Of "dmy", "mdy" and "ymd", those that best fit a column's dates like 03/04/25 and read them differently."""
+    found = [match for text in texts if (match := _SHORT_DATE.match(text))]
     # Nobody writes the month first with dots.
-    return True if found and all(match[2] == "." for match in found) else None
+    if day_first is None and all(match[2] == "." for match in found):
+        day_first = True
+    orders = {None: ["dmy", "mdy"], True: ["dmy"], False: ["mdy"]}[day_first]
+    days = {
+        order: [day for match in found if (day := _likely_day(match, order))] for order in (*orders, "ymd")
+    }
+    most = max(map(len, days.values()))
+    fitting = [order for order in orders if len(days[order]) == most]
+    if len(days["ymd"]) == most > 0 and not (fitting and day_first):
+        # Days that are read as years scatter the matches over years.
+        span = {order: (max(days[order]) - min(days[order])).days + 30 for order in (*fitting, "ymd")}
+        fitting = [order for order in span if span[order] < 10 * min(span.values())]
+    return list({tuple(days[order]): order for order in reversed(fitting)}.values())
 
 
-def parse_date(text: str, day_first: bool | None) -> datetime | None:
+def is_short_date(text: str) -> bool:
+    return bool(_SHORT_DATE.match(text))
+
+
+def _day(match: re.Match[str], order: str) -> date:
+    part = dict(zip(order, map(int, match.group(1, 3, 4)), strict=True))
+    return date(part["y"] + 2000 * (part["y"] < 100), part["m"], part["d"])
+
+
+def _likely_day(match: re.Match[str], order: str) -> date | None:
+    try:
+        day = _day(match, order)
+    except ValueError:
+        return None
+    return day if RELEASE.year <= day.year <= date.today().year + 1 else None
+
+
+def parse_date(text: str, order: str, zone: tzinfo | None = None) -> datetime | None:
+    """`zone` is that of times which do not give their own."""
     if is_blank(text):
         return None
-    if match := _DAY_AND_MONTH.match(text):
-        if day_first is None and int(match[1]) != int(match[3]):
-            raise ValueError(
-                "could be day first or month first. Write dates as 2025-03-04, "
-                "or say which with --day-first or --month-first"
-            )
-        if int(match[3 if day_first else 1]) > 12:
-            raise ValueError(f"is not a date with the {'day' if day_first else 'month'} first, as expected")
+    if named := _ZONE.search(text):
+        text, zone = text[: named.start()], zone_named(named[1])
     try:
-        moment = _read(text, day_first=bool(match and day_first))
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
+        moment = _read(text, order)
+        if moment.tzinfo or zone:
+            moment = moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError):
         raise ValueError("is not a date. Write it as 2025-03-04 or 2025-03-04T18:00+01:00") from None
-    if moment.year not in _YEARS:
-        raise ValueError("is not a date on which Valorant was played")
+    if moment < RELEASE:
+        raise ValueError("is before Valorant came out")
     return moment
 
 
-def _read(text: str, day_first: bool) -> datetime:
+def zone_named(name: str) -> tzinfo:
+    if name in _HOURS_EAST:
+        return timezone(timedelta(hours=_HOURS_EAST[name]))
+    if name == "CST":
+        raise ValueError("could be China's time or US Central time. Write +08:00 or -06:00 in place of CST")
+    try:
+        return ZoneInfo(_US_ZONES.get(name, name))
+    except (KeyError, ValueError, OSError):
+        raise ValueError("has an unknown time zone. Write its offset, such as +09:00") from None
+
+
+def _read(text: str, order: str) -> datetime:
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
-    if re.fullmatch(r"\d{10}|\d{13}", text):
+    if re.fullmatch(r"\d{10}(\d{3})*(\.\d+)?", text):
         return datetime.fromtimestamp(int(text[:10]), UTC)
     try:
         return datetime.fromisoformat(text)
     except ValueError:
-        # pandas would fill in a missing part, and reads "GMT+2" as two hours west.
+        text = _in_plain_form(text, order)
+        # dateutil would fill in a missing part.
         if not _THREE_PARTS.search(text):
             raise
-        with_offset = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)
-        return pd.to_datetime([with_offset], format="mixed", dayfirst=day_first)[0].to_pydatetime(warn=False)
+        return parser.parse(text, default=datetime(1, 1, 1), tzinfos=_stated_zone)
+
+
+def _in_plain_form(text: str, order: str) -> str:
+    """What dateutil misreads or cannot read, in a form that it can."""
+    text = unicodedata.normalize("NFKC", text)
+    if match := _SHORT_DATE.match(text):
+        text = f"{_day(match, order)}{text[match.end() :]}"
+    text = _YEAR_FIRST.sub(lambda day: f"20{day[1][-2:]}-{day[2]}-{day[3]} ", text)
+    text = re.sub(r"(\d+) ?[시時时点](?: ?(\d+) ?[분分])?", lambda time: f"{time[1]}:{time[2] or '00'}", text)
+    text = _HALF_DAY.sub(lambda time: f"{time[2]} {'AM' if time[1] in '오전午前上午' else 'PM'}", text)
+    # It reads "GMT+2" as two hours west.
+    return re.sub(r"\(?(?:GMT|UTC) ?([+-][\d:]+)\)?( \(.*\))?|[|@]", lambda zone: zone[1] or "", text)
+
+
+def _stated_zone(name: str | None, seconds: int | None) -> tzinfo | None:
+    if seconds is not None:
+        return timezone(timedelta(seconds=seconds))
+    return zone_named(name) if name else None

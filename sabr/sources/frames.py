@@ -19,11 +19,18 @@ def is_known(values: pd.Series) -> Flags:
 
 def group_codes(*keys: Any) -> Ints:
     """Equal codes for rows whose keys are all equal, counting up in order of first appearance."""
-    codes = np.zeros(len(keys[0]), dtype=np.int64)
+    codes, size = np.zeros(len(keys[0]), dtype=np.int64), 1
     for key in keys:
         part, values = pd.factorize(key, use_na_sentinel=False)
-        codes = pd.factorize(codes * len(values) + part)[0].astype(np.int64)
-    return codes
+        if size * len(values) >= 2**63:
+            codes, size = pd.factorize(codes)[0], len(codes)
+        codes, size = codes * len(values) + part, size * len(values)
+    return codes if len(keys) == 1 else pd.factorize(codes)[0].astype(np.int64)
+
+
+def only(frame: pd.DataFrame, kept: Flags) -> pd.DataFrame:
+    """The flagged rows, without a copy if that is all of them."""
+    return frame if kept.all() else frame[kept]
 
 
 def last_known(frame: pd.DataFrame, group: Ints) -> pd.DataFrame:
@@ -42,6 +49,8 @@ def last_known(frame: pd.DataFrame, group: Ints) -> pd.DataFrame:
 
 def swap_sides(frame: pd.DataFrame, swap: Flags) -> pd.DataFrame:
     """The flagged rows as seen from the opponent's side."""
+    if not swap.any():
+        return frame
     changes = {}
     for ours, theirs in _SIDED:
         if ours in frame and not frame[ours].equals(frame[theirs]):
@@ -67,7 +76,23 @@ def sides_out_of_order(frame: pd.DataFrame) -> Flags:
 
 def digests(series: pd.DataFrame, *parts: tuple[pd.DataFrame, Any]) -> Ints:
     """A hash of each series and its rows in other tables, each given with their positions in `series`."""
-    total = pd.util.hash_pandas_object(series, index=False).to_numpy(copy=True)
+    total = _row_hashes(series)
     for rows, owner in parts:
-        np.add.at(total, np.asarray(owner), pd.util.hash_pandas_object(rows, index=False).to_numpy())
+        np.add.at(total, np.asarray(owner, dtype=np.int64), _row_hashes(rows))
     return total.view(np.int64)
+
+
+def _row_hashes(frame: pd.DataFrame) -> np.ndarray:
+    """Unknown values add nothing, so an empty column is the same as none."""
+    total = np.zeros(len(frame), dtype=np.uint64)
+    for name, values in frame.items():
+        if not (known := is_known(values)).any():
+            continue
+        if values.dtype.kind in "biufM":
+            bits = values.to_numpy()
+        else:
+            codes, distinct = pd.factorize(values)
+            bits = pd.util.hash_array(distinct.to_numpy(object), categorize=False)[codes]
+        odd = pd.util.hash_array(np.array([name], dtype=object))[0] | np.uint64(1)
+        total += (pd.util.hash_array(bits, categorize=False) + odd) * odd * known
+    return pd.util.hash_array(total, categorize=False)

@@ -1,34 +1,34 @@
-"""Splitting typed rows into series, maps and player rows, and refusing rows that contradict each other."""
+"""Splitting typed rows into series, maps and player rows."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Ints
-from sabr.league import BOX_SCORE
-from sabr.sources.cells import as_text
-from sabr.sources.frames import (
-    group_codes,
-    is_known,
-    last_known,
-    name_keys,
-    sides_out_of_order,
-    swap_sides,
-)
-from sabr.sources.layout import MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
-from sabr.sources.rows import refuse
+from sabr.arrays import Flags, Ints
+from sabr.league import BOX_SCORE, DETAILS
+from sabr.sources.agreement import SAME_MATCH_WITHIN, agreed, facing_one_way, one_row_each, with_one_date
+from sabr.sources.cells import TEXT_PARSERS
+from sabr.sources.frames import group_codes, is_known, name_keys, only
+from sabr.sources.layout import MAP, MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
+from sabr.sources.reading import REPEATED, Reading
+from sabr.sources.scores import is_finished
+from sabr.sources.written_scores import with_checked_scores
 
-SAME_MATCH_WITHIN = pd.Timedelta(days=2)
+__all__ = ["SAME_MATCH_WITHIN", "Grains", "split_grains"]
+
+_SERIES = [*MATCH[1:], *OPTIONAL, "veto", *RESULT]
+_CONTEXT = ["match_id", *_SERIES, *MAP, "picked_by", "pick"]
 _PLACE = ["file", "row"]
-# Five enemies, two revives.
-_MOST_KILLS_A_ROUND = 7
+_STOCK_TEAM = r"(team ?[12ab]|tb[ad])?"
 
 
 @dataclass(frozen=True)
 class Grains:
-    """`series` is a position in `series` and `game` one in `maps`. Side 0 is the series' `team`."""
+    """`series` is a position in `series` and `game` one in `maps`. Side 0 is the series' `team`.
+
+    `unread` flags the series and maps whose score was set aside.
+    """
 
     series: pd.DataFrame
     maps: pd.DataFrame
@@ -37,114 +37,176 @@ class Grains:
     def only(self, series: np.ndarray, maps: np.ndarray) -> "Grains":
         """The flagged series, and of those the flagged maps."""
         maps = maps & series[self.maps["series"]]
-        kept_maps, players = self.maps[maps], self.players[maps[self.players["game"]]]
+        kept_maps, players = only(self.maps, maps), only(self.players, maps[self.players["game"]])
         return Grains(
-            self.series[series].reset_index(drop=True),
+            only(self.series, series).reset_index(drop=True),
             kept_maps.assign(series=(np.cumsum(series) - 1)[kept_maps["series"]]).reset_index(drop=True),
             players.assign(game=(np.cumsum(maps) - 1)[players["game"]]).reset_index(drop=True),
         )
 
 
-def split_grains(rows: pd.DataFrame, skipped: Counter[str]) -> Grains:
+def split_grains(rows: pd.DataFrame, reading: Reading) -> Grains:
     """Each row may be of any grain, and written from either team's side."""
-    rows = _placed_rows(rows)
-    rows = rows.assign(side=0, pick=_picks(rows))
-    rows = swap_sides(rows, sides_out_of_order(rows))
-    rows["series"] = group_codes(rows["match_id"])
-    rows["date"] = _start_of_series(rows)
-    series = _one_row_each(rows, rows["series"].to_numpy(), [*MATCH, *OPTIONAL, *RESULT], "match")
-
-    rows = rows[rows["map_number"].notna()]
-    rows = rows.assign(game=group_codes(rows["series"], rows["map_number"]))
-    maps = _one_row_each(
-        rows, rows["game"].to_numpy(), ["series", "map_number", "map", *ROUNDS, "pick"], "map"
+    rows = _named_rows(rows.reset_index(drop=True), reading)
+    # Neighbours that differ only in the player are checked as one line, which spans them.
+    first = _starts_of_runs(rows)
+    line_of_row = np.cumsum(first) - 1
+    lines = with_columns(rows.loc[first, rows.columns.intersection([*_CONTEXT, *_PLACE])], _CONTEXT)
+    lines = lines.reset_index(drop=True).assign(
+        span=np.bincount(line_of_row), has_players=is_known(rows["player"])[first]
     )
+    lines = _placed(_without_repeats(lines, reading), reading)
+    lines = lines.assign(series=group_codes(lines["match_id"]), pick=_picks(lines))
+    lines = with_one_date(facing_one_way(with_checked_scores(lines, reading), reading), reading)
 
-    players = rows.loc[is_known(rows["player"]), ["game", "side", *PLAYER, *_PLACE]]
-    return Grains(series, maps, _distinct_players(players, skipped))
+    series = one_row_each(lines, lines["series"].to_numpy(), _SERIES, "match", reading)
+    series["unread"] = np.bincount(lines["series"], lines["unread_result"]) > 0
+    lines = _on_their_maps(lines, reading)
+    game = group_codes(lines["series"], lines["map_number"])
+    maps = one_row_each(lines, game, ["series", *MAP, "pick"], "map", reading)
+    maps["unread"] = np.bincount(game, lines["unread_rounds"]) > 0
 
-
-def check_box_scores(grains: Grains) -> None:
-    players = grains.players
-    rounds = (grains.maps["team_rounds"] + grains.maps["opponent_rounds"]).to_numpy()[players["game"]]
-    for name in ("first_kills", "first_deaths"):
-        refuse(players, players[name] > rounds, name, "is more than the map's rounds")
-    too_many = players["kills"] > _MOST_KILLS_A_ROUND * rounds
-    refuse(players, too_many, "kills", "is more than the map's rounds allow")
-    refuse(players, players["first_kills"] > players["kills"], "first_kills", "is more than the kills")
-
-
-def _placed_rows(rows: pd.DataFrame) -> pd.DataFrame:
-    """Drop blank rows, and insist on the cells that say where a row belongs."""
-
-    def any_known(*names: str) -> np.ndarray:
-        return np.any([is_known(rows[name]) for name in names], axis=0)
-
-    kept = any_known(*MATCH, "player", "map")
-    refuse(rows, kept & ~any_known("match_id"), "match_id", "must name the match")
-    unnumbered = ~any_known("map_number") & any_known(*ROUNDS, "player")
-    refuse(rows, kept & unnumbered, "map_number", "must say which map this is")
-    nameless = ~any_known("player") & any_known(*BOX_SCORE)
-    refuse(rows, kept & nameless, "player", "must say whose stats these are")
-    return rows[kept]
+    seats = np.full((2, first.sum()), -1)
+    seats[:, lines.index] = np.where(lines["has_players"], [game, lines["side"]], -1)
+    players = rows[rows.columns.intersection([*PLAYER, *DETAILS, *_PLACE])]
+    players = players.assign(game=seats[0, line_of_row], side=seats[1, line_of_row])
+    return Grains(series, maps, only(players, players["game"].to_numpy() >= 0))
 
 
-def _picks(rows: pd.DataFrame) -> np.ndarray:
-    picker = name_keys(rows["picked_by"])
+def with_columns(rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Those of the columns that are absent are added, and gaps are filled, with "unknown"."""
+    no_text = pd.array([""], dtype="str").take(np.zeros(len(rows), dtype=np.int64))
+    unknown = {name: no_text if name in TEXT_PARSERS else np.nan for name in names if name not in rows}
+    if "date" in unknown:
+        unknown["date"] = np.datetime64("NaT", "us")
+    gaps = {
+        name: rows[name].astype("str").fillna("") for name in names if name in rows and name in TEXT_PARSERS
+    }
+    return rows.assign(**unknown, **gaps)
+
+
+def _named_rows(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    rows = with_columns(rows, ["player"])
+    stats = rows.columns.intersection(BOX_SCORE)
+    nameless = ~is_known(rows["player"]) & rows[stats].notna().to_numpy().any(axis=1)
+    reading.set_aside(rows, nameless, "player", "must say whose stats these are")
+    return rows
+
+
+def _starts_of_runs(rows: pd.DataFrame) -> Flags:
+    same = (np.diff(rows["row"]) == 1) & (has_player := is_known(rows["player"]))[1:] & has_player[:-1]
+    for name in rows.columns.intersection([*_CONTEXT, "file"]):
+        values = rows[name].array
+        same &= (values[1:] == values[:-1]) | (values[1:].isna() & values[:-1].isna())
+    return np.concatenate([[True], ~same])[: len(rows)]
+
+
+def _without_repeats(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Players' rows are compared in box_scores.py. These are the others."""
+    repeated = np.zeros(len(lines), dtype=bool)
+    suspect = ~lines["has_players"].to_numpy() & is_known(lines["match_id"]) & is_known(lines["date"])
+    suspect[suspect] = lines.loc[suspect, ["match_id", "map_number"]].duplicated(keep=False)
+    repeated[suspect] = lines.loc[suspect, [*_CONTEXT, "file"]].duplicated()
+    repeated &= ~reading.has_set_aside(lines, ["player"])
+    reading.set_aside(lines, repeated, "match_id", REPEATED)
+    reading.skipped["repeated row"] += int(repeated.sum())
+    return only(lines, ~repeated)
+
+
+def _placed(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The lines that name their match."""
+    placed = is_known(lines["match_id"])
+    loose = lines[~placed]
+    stock = np.all([name_keys(loose[side]).str.fullmatch(_STOCK_TEAM) for side in MATCH[2:]], axis=0)
+    has_content = loose["has_players"] | (loose[[*RESULT, *ROUNDS]] > 0).any(axis=1)
+    wrong = has_content | ~stock & loose["date"].notna()
+    reading.set_aside(loose, wrong, "match_id", "must name the match")
+    reading.skipped["placeholder row"] += int((~wrong & is_known(loose["team"])).sum())
+    return only(lines, placed)
+
+
+def _picks(lines: pd.DataFrame) -> np.ndarray:
+    if not is_known(lines["picked_by"]).any():
+        return lines["pick"].to_numpy(float)
+    picker = name_keys(lines["picked_by"])
 
     def picked(side: str) -> pd.Series:
         return (
-            (picker == side) | (picker == name_keys(rows[side])) | (rows["picked_by"] == rows[f"{side}_id"])
+            (picker == side)
+            | (picker == name_keys(lines[side]))
+            | (lines["picked_by"] == lines[f"{side}_id"])
         )
 
-    return np.select([picker == "", picked("team"), picked("opponent")], [rows["pick"], 1, -1], np.nan)
+    return np.select([picker == "", picked("team"), picked("opponent")], [lines["pick"], 1, -1], np.nan)
 
 
-def _start_of_series(rows: pd.DataFrame) -> pd.Series:
-    start = rows.groupby("series")["date"].transform("min")
-    reason = "is days after other rows with this match_id. Give each match an id of its own"
-    refuse(rows, rows["date"] - start > SAME_MATCH_WITHIN, "date", reason)
-    return start
+def _on_their_maps(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The lines that speak of a map, each with its number."""
+    columns = [
+        "series",
+        "match_id",
+        *MAP,
+        "pick",
+        "picked_by",
+        "side",
+        "span",
+        "has_players",
+        "unread_rounds",
+    ]
+    on_map = lines["has_players"].to_numpy() | np.any([is_known(lines[name]) for name in MAP], axis=0)
+    lines = only(lines[[*columns, *_PLACE]], on_map)
+    lines = _numbered(_without_false_starts(lines, reading), reading)
+
+    game = group_codes(lines["series"], lines["map_number"])
+    chosen, elsewhere = agreed(lines, game, "map")
+    if elsewhere.any():
+        usual = lines.iloc[chosen[game]]
+        # With the map's own score, only the name is wrong.
+        elsewhere &= (lines[list(ROUNDS)].to_numpy() != usual[list(ROUNDS)].to_numpy()).any(axis=1)
+        reasons = [f"belongs to {name} in this match's other rows" for name in usual["map"][elsewhere]]
+        reading.set_aside(lines, elsewhere, "map_number", reasons)
+    return only(lines, ~elsewhere)
 
 
-def _one_row_each(rows: pd.DataFrame, group: Ints, names: list[str], what: str) -> pd.DataFrame:
-    merged = last_known(rows[names + _PLACE], group)
-    for name in names:
-        written = rows[name]
-        if not is_known(merged[name]).any():
-            continue
-        agreed = pd.Series(merged[name].array.take(group), rows.index)
-        differs = is_known(written) & (written != agreed)
-        if differs.any() and written.dtype == "str":
-            differs &= name_keys(written) != name_keys(agreed)
-        if differs.any():
-            same = rows[group == group[np.argmax(differs)]]
-            _refuse_disagreement(same[is_known(same[name])], name, what)
-    return merged
+def _without_false_starts(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """A map that stopped early and was played again, under its own number or the next."""
+    finished = is_finished(lines, scrim=True)
+    stopped = ~finished & (lines[ROUNDS[0]] + lines[ROUNDS[1]] > 0).to_numpy()
+    if not stopped.any():
+        return lines
+    replay = group_codes(lines["series"], lines["map"], lines["map_number"].where(lines["map"] == ""))
+    attempt = group_codes(replay, *(lines[name] for name in ROUNDS))
+    rows, finished_rows = (
+        np.bincount(group, lines["span"] * counts) for group, counts in ((attempt, 1), (replay, finished))
+    )
+    # A mistyped score is on fewer rows than a whole attempt, and its players have no second row.
+    whole = ~lines["has_players"].to_numpy() | (
+        rows[attempt] + finished_rows[replay] > 1.5 * _lineup_rows(lines, replay)
+    )
+    stopped &= (finished_rows[replay] > 0) & whole
+    reading.skipped["restarted map"] += len(set(replay[stopped]))
+    kept = lines[~stopped]
+    restarted = kept["series"].isin(lines.loc[stopped, "series"])
+    in_order = kept.groupby("series")["map_number"].rank(method="dense")
+    return kept.assign(map_number=kept["map_number"].mask(restarted, in_order))
 
 
-def _refuse_disagreement(rows: pd.DataFrame, name: str, what: str) -> None:
-    """Blame the rarest value, under the column that the file wrote it in."""
-    rarity = rows[name].map(rows[name].value_counts()).to_numpy()
-    odd = rows.iloc[[len(rows) - 1 - np.argmin(rarity[::-1])]]
-    other = rows[rows[name] != odd[name].iloc[0]].iloc[0]
-    found = "another team" if name == "pick" else repr(as_text(other[name]))
-    swapped = odd["side"].to_numpy(bool)
-    if name == "pick":
-        name = "picked_by"
-    elif swapped[0] and name.startswith(("team", "opponent")):
-        name = name.replace("team", "opponent") if "team" in name else name.replace("opponent", "team")
-    reason = f"disagrees with row {other['row']}, where the same {what} (id {other['match_id']}) has {found}"
-    refuse(swap_sides(odd, swapped), np.ones(1, bool), name, reason)
+def _lineup_rows(lines: pd.DataFrame, group: Ints) -> np.ndarray:
+    """How many player rows one attempt at each line's map has: five for each side that is listed."""
+    return 5 * lines["side"].groupby(group).transform("nunique").to_numpy()
 
 
-def _distinct_players(players: pd.DataFrame, skipped: Counter[str]) -> pd.DataFrame:
-    who = players["player_id"].where(is_known(players["player_id"]), " " + name_keys(players["player"]))
-    seat = pd.Series(group_codes(players["game"], who))
-    if seat.is_unique:
-        return players.reset_index(drop=True)
-    repeated = players.drop(columns=_PLACE).duplicated().to_numpy()
-    reason = "has two different rows on one map. If these are two players, give each a player_id"
-    refuse(players, seat.duplicated().to_numpy() & ~repeated, "player", reason)
-    skipped["repeated row"] += int(repeated.sum())
-    return players[~repeated].reset_index(drop=True)
+def _numbered(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """A line without a number takes that of its map's other lines, or else its map's place in the file."""
+    if lines["map_number"].notna().all():
+        return lines
+    unnamed_score = [lines[name].where(lines["map"] == "") for name in ROUNDS]
+    same_map = group_codes(lines["series"], lines["map"], *unnamed_score)
+    number = lines["map_number"].fillna(lines["map_number"].groupby(same_map).transform("first"))
+    place = pd.Series(same_map, lines.index).groupby(lines["series"]).rank(method="dense")
+    taken = pd.MultiIndex.from_arrays([lines["series"], place]).isin(
+        pd.MultiIndex.from_arrays([lines["series"], number])
+    )
+    number = number.fillna(place.mask(taken))
+    reading.set_aside(lines, number.isna(), "map_number", "must say which map this is")
+    return lines.assign(map_number=number)[number.notna()]

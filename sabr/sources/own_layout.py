@@ -1,39 +1,107 @@
 """A table in our own layout as typed rows."""
 
-from collections import Counter
-from functools import cache
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from sabr.arrays import Flags
+from sabr.errors import SabrError
 from sabr.sources.cells import is_blank
-from sabr.sources.layout import bare, match_headers
-from sabr.sources.rows import cells_where, typed_rows
+from sabr.sources.halves import whole_maps
+from sabr.sources.headers import match_headers
+from sabr.sources.layout import MAP, MATCH, RESULT, ROUNDS, bare
+from sabr.sources.reading import Reading
+from sabr.sources.rows import typed_rows
 from sabr.sources.tables import Table
 
 _WHOLE_SERIES = {"all", "allmaps", "total", "totals", "overall", "series", "seriestotal"}
+_RATED = {"kills": "kills", "assists": "assists", "adr": "ADR", "kast": "KAST", "first_kills": "first kills"}
 
 
-def layout_rows(table: Table, day_first: bool | None, skipped: Counter[str]) -> pd.DataFrame:
-    """Footers and totals go before anything is parsed, as their sums are impossible values for one map."""
+def layout_rows(table: Table, reading: Reading) -> pd.DataFrame:
     headers = match_headers(table.origin, list(table.cells.columns))
+    if "match_id" not in headers and "series_id" in headers:
+        headers["match_id"] = headers.pop("series_id")
+    _check_columns(table, headers, reading)
+    rows = typed_rows(_without_extra_rows(table, headers, reading), headers, reading)
+    if "series_id" in rows:
+        rows = _by_series_id(rows, reading)
+    return whole_maps(rows, reading) if "side" in rows else rows
 
-    @cache
-    def blank(name: str) -> Flags:
-        if name not in headers:
-            return np.ones(len(table.cells), dtype=bool)
-        return cells_where(table, headers[name], is_blank)
+
+def _check_columns(table: Table, headers: Mapping[str, str], reading: Reading) -> None:
+    """Refuse a table that cannot be placed, and say what is lost with the other columns that it lacks."""
+    has_players = "player" in headers or "kills" in headers
+    needed = [*MATCH, *["player"] * has_players]
+    if has_players and headers.keys().isdisjoint(MAP):
+        needed.append("map_number")
+    for pair in (RESULT, ROUNDS):
+        # With players, the other team's rows may give the other half.
+        if not has_players and not headers.keys().isdisjoint(pair):
+            needed += pair
+    unused = [
+        header.strip() for header in table.cells.columns if header.strip() and header not in headers.values()
+    ]
+    not_read = f" Columns that were not read: {', '.join(unused[:20])}." if unused else ""
+    if missing := [name for name in needed if name not in headers]:
+        raise SabrError(
+            f"{table.origin} has no column {', '.join(missing)}. The templates show the layout.{not_read}"
+        )
+
+    costs = []
+    if headers.keys().isdisjoint((*RESULT, *ROUNDS)):
+        costs.append(
+            "no scores, so its matches do not move team ratings unless another file gives their results"
+            if has_players
+            else "no scores, so its matches are read as fixtures"
+        )
+    if has_players and (absent := [label for name, label in _RATED.items() if name not in headers]):
+        costs.append(
+            f"no column for {', '.join(absent)}, so its players are rated on less and their ratings are less sure"
+        )
+    if has_players and "agent" not in headers:
+        costs.append("no agents, so its players' roles are unknown")
+    if costs:
+        reading.notes.append(f"{table.origin} has {'; '.join(costs)}.{not_read}")
+
+
+def _without_extra_rows(table: Table, headers: Mapping[str, str], reading: Reading) -> Table:
+    """Footers and totals go before anything is parsed, as their sums are impossible values for one map."""
+
+    def blank(*names: str) -> Flags:
+        """Later columns are looked at only while some row is still blank."""
+        flags = np.ones(len(table.cells), dtype=bool)
+        for name in names:
+            if name in headers and flags.any():
+                flags &= table.where(headers[name], is_blank)
+        return flags
 
     # Files that were pasted together repeat their header.
-    header = cells_where(table, headers["date"], lambda text: text == headers["date"].strip())
-    filler = blank("date") & blank("team") & blank("opponent") & blank("player") & blank("map")
+    header = table.where(headers["date"], headers["date"].strip().__eq__)
+    filler = blank("date", "team", "opponent", "player", "map")
     total = np.zeros_like(filler)
     if "map_number" in headers:
-        total = blank("map") & cells_where(table, headers["map_number"], lambda text: text == "0")
-        total |= blank("map") & blank("map_number") & ~blank("kills")
-        for name in ("map", "map_number"):
-            total |= cells_where(table, headers[name], lambda text: bare(text) in _WHOLE_SERIES)
-    skipped["note or footer row"] += int((filler & ~blank("match_id")).sum())
-    skipped["series-total row"] += int((total & ~filler).sum())
-    return typed_rows(table.only(~(header | filler | total)), headers, day_first)
+        total = table.where(headers["map_number"], "0".__eq__) & blank("map")
+    if not headers.keys().isdisjoint(MAP[:2]):
+        total |= blank("map", "map_number") & ~blank("kills")
+    for name in headers.keys() & MAP[:2]:
+        total |= table.where(headers[name], lambda text: bare(text) in _WHOLE_SERIES)
+    reading.skipped["note or footer row"] += int((filler & ~blank("match_id")).sum())
+    reading.skipped["series-total row"] += int((total & ~filler).sum())
+    return table.only(~(header | filler | total))
+
+
+def _by_series_id(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Riot and some sites call a map a match. Others call a whole event a series."""
+    series_id, rows = rows["series_id"], rows.drop(columns="series_id")
+    series = rows.groupby(series_id.mask(series_id == ""))
+    teams = pd.concat([rows["team"], rows["opponent"]]).groupby(np.tile(series_id, 2)).nunique()
+    if not (series["match_id"].nunique() > 1).any() or (teams > 2).mean() > 0.5:
+        return rows
+    reading.notes.append(
+        f"{reading.origin}: match_id names single maps, so series_id was taken as the match's id."
+    )
+    if "map_number" not in rows or rows["map_number"].max() == 1:
+        rows["map_number"] = series["match_id"].transform(lambda ids: pd.factorize(ids)[0] + 1.0).fillna(1)
+    return rows.assign(match_id=series_id.mask(series_id == "", rows["match_id"]))

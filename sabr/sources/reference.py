@@ -10,9 +10,12 @@ import pandas as pd
 from sabr.errors import SabrError
 from sabr.game import INTERNATIONAL
 from sabr.sources import limits
+from sabr.sources.batch import Batch, make_batch
 from sabr.sources.frames import name_keys
-from sabr.sources.linked import stacked, under
-from sabr.sources.rows import has_column, refuse, texts, typed_rows
+from sabr.sources.layout import RESULT
+from sabr.sources.linked import present, stacked, under
+from sabr.sources.reading import Column, Reading
+from sabr.sources.rows import typed_rows
 from sabr.sources.tables import Table, decoding, read_named_table
 
 NAME = "VCT Reference"
@@ -34,43 +37,80 @@ _MATCH_HEADERS = {
     "opponent_maps": "score1",
     "best_of": "format",
 }
-_MAP_HEADERS = {
-    "match_id": "match_id",
-    "map": "map_name",
-    "team_rounds": "score0",
-    "opponent_rounds": "score1",
+_MATCH_EXTRAS = {name: name for name in ("patch", "url", "veto")}
+_GAME = {"match_id": "match_id", "game_id": "game_id"}
+_MAP_HEADERS = {**_GAME, "map": "map_name", "team_rounds": "score0", "opponent_rounds": "score1"}
+_STATS = {
+    **{name: name for name in ("acs", "adr", "kills", "deaths", "assists", "kast")},
+    "vlr_rating": "rating",
+    "first_kills": "fk",
+    "first_deaths": "fd",
 }
 _PLAYER_HEADERS = {
-    "match_id": "match_id",
+    **_GAME,
     "player_id": "player_id",
+    "team_index": "team_idx",
     "agent": "agents",
-    "vlr_rating": "rating_all",
-    **{name: f"{name}_all" for name in ("acs", "adr", "kills", "deaths", "assists", "kast")},
-    "first_kills": "fk_all",
-    "first_deaths": "fd_all",
+    **{name: f"{stem}_all" for name, stem in _STATS.items()},
 }
+# From vlr.gg's Performance tab, which shows a 0 as an empty cell.
+_FEATS = {
+    **{f"{word}_kills": f"{word}_k" for word in ("two", "three", "four", "five")},
+    **{f"clutches_1v{opponents}": f"clutch_1v{opponents}" for opponents in range(1, 6)},
+    **{name: name for name in ("plants", "defuses")},
+}
+_PLAYER_EXTRAS = {
+    **_FEATS,
+    "headshot_share": "hs_pct_all",
+    **{
+        f"{name}_{side}": f"{stem}_{suffix}"
+        for name, stem in (_STATS | {"headshot_share": "hs_pct"}).items()
+        for side, suffix in (("attack", "atk"), ("defence", "def"))
+    },
+}
+_ROUND_HEADERS = {**_GAME, "round": "round_num", "winner": "winner_team"}
+_ROUND_EXTRAS = {"winner_side": "side", "outcome": "outcome"}
 _COLUMNS = {
-    "matches": (*_MATCH_HEADERS.values(), "series_stage", "series_round", "listing_status", "is_showmatch"),
-    "maps": (*_MAP_HEADERS.values(), "game_id", "picked_by_team"),
-    "player_map": (*_PLAYER_HEADERS.values(), "game_id", "team_idx"),
-    "players": ("player_id", "player_name"),
-    "teams": ("team_id", "team_name"),
+    "matches": (
+        *(_MATCH_HEADERS | _MATCH_EXTRAS).values(),
+        *("series_stage", "series_round", "listing_status", "is_showmatch"),
+    ),
+    "maps": (*_MAP_HEADERS.values(), "picked_by_team"),
+    "player_map": (*(_PLAYER_HEADERS | _PLAYER_EXTRAS).values(),),
+    "players": ("player_id", "player_name", "country"),
+    "teams": ("team_id", "team_name", "country"),
+    "rounds": (*(_ROUND_HEADERS | _ROUND_EXTRAS).values(),),
 }
+_REQUIRED = [name for name in _COLUMNS if name != "rounds"]
+_NOT_COMPLETED = ("upcoming", "tbd", "live", "ongoing", "postponed", "cancelled", "canceled")
+_NO_MAP = "is not in the table maps"
 
 
 def is_reference_folder(folder: Path) -> bool:
-    return all((folder / f"{name}.csv").is_file() for name in _COLUMNS)
+    return all((folder / f"{name}.csv").is_file() for name in _REQUIRED)
 
 
-def reference_rows(path: Path, origin: str) -> pd.DataFrame:
+def reference_batch(path: Path, reading: Reading) -> Batch:
+    origin = reading.origin
     if path.is_dir():
-        tables = {name: read_named_table(path / f"{name}.csv", f"{origin}/{name}.csv") for name in _COLUMNS}
+        files = [file for name in _COLUMNS if (file := path / f"{name}.csv").is_file()]
+        tables = {file.stem: read_named_table(file, f"{origin}/{file.name}", reading) for file in files}
     else:
         tables = _read_database(path, origin)
-    matches, completed = _matches(tables)
-    maps = under(matches, _maps(_of_matches(tables["maps"], completed)), ["match_id"])
-    players = _players(_of_matches(tables["player_map"], completed), tables["players"])
-    return stacked(matches, maps, under(maps, players, ["match_id", "game"]))
+    matches, completed = _matches(tables, reading)
+    for name in tables.keys() & {"maps", "player_map", "rounds"}:
+        table = tables[name]
+        tables[name] = table.only(table.texts("match_id").isin(completed)) if table.has("match_id") else table
+    maps = under(
+        matches, _maps(tables["maps"], reading), ["match_id"], reading, "is not in the table matches"
+    )
+    players = under(maps, _players(tables, reading), list(_GAME), reading, _NO_MAP)
+    batch = make_batch(reading, stacked(matches, maps, players), _rounds(tables.get("rounds"), maps, reading))
+    if batch.series.empty and batch.set_aside.empty:
+        raise SabrError(
+            f"{origin} holds no matches that are completed and have a score. Its schema may have changed."
+        )
+    return batch
 
 
 def _read_database(path: Path, origin: str) -> dict[str, Table]:
@@ -85,14 +125,16 @@ def _read_database(path: Path, origin: str) -> dict[str, Table]:
         decoding(origin, "a DuckDB file"),
         duckdb.connect(path, read_only=True, config={**sealed}) as database,
     ):
-        return {name: _read_table(database, name, origin) for name in _COLUMNS}
+        # Only stored tables: a view could run any query.
+        stored = {name for (name,) in database.execute("SELECT table_name FROM duckdb_tables()").fetchall()}
+        if missing := [name for name in _REQUIRED if name not in stored]:
+            raise SabrError(
+                f"{origin} has no table {missing[0]}: it is not VCT Reference, or its schema has changed."
+            )
+        return {name: _read_table(database, name, origin) for name in _COLUMNS if name in stored}
 
 
 def _read_table(database: duckdb.DuckDBPyConnection, name: str, origin: str) -> Table:
-    # Only stored tables: a view could run any query.
-    stored = database.execute("SELECT 1 FROM duckdb_tables() WHERE table_name = ?", [name]).fetchall()
-    if not stored:
-        raise SabrError(f"{origin} has no table {name}: it is not VCT Reference, or its schema has changed.")
     table, where = database.table(name), f"{origin}, table {name}"
     limits.check_rows(where, len(table))
     # As text, so that narrow integers, lists and changed types all go through the usual cell rules.
@@ -101,49 +143,80 @@ def _read_table(database: duckdb.DuckDBPyConnection, name: str, origin: str) -> 
     return Table(where, cells.set_axis(cells.index + 1))
 
 
-def _matches(tables: Mapping[str, Table]) -> tuple[pd.DataFrame, pd.Series]:
+def _matches(tables: Mapping[str, Table], reading: Reading) -> tuple[pd.DataFrame, pd.Series]:
+    """The matches, and the ids of those whose maps count."""
     table = tables["matches"]
-    matches = typed_rows(table, _MATCH_HEADERS)
-    completed = name_keys(texts(table, "listing_status")) == "completed"
-    showmatch = name_keys(texts(table, "is_showmatch")).isin(["true", "1"])
-    stage = texts(table, "series_stage") + ": " + texts(table, "series_round")
+    matches = typed_rows(table, _MATCH_HEADERS | present(table, _MATCH_EXTRAS), reading)
+    status = name_keys(table.texts("listing_status"))
+    completed = status == "completed"
+    unknown = ~completed & ~status.isin(_NOT_COMPLETED)
+    # Only scored ones can show that "Completed" has been renamed.
+    name = "listing_status" if matches.loc[unknown, "team_maps"].notna().any() else "status"
+    reading.columns[table.origin, name] = Column("listing_status", len(status), str)
+    reading.set_aside(
+        matches, unknown, name, "is not a status that we know", table.texts("listing_status")[unknown]
+    )
+
+    showmatch = name_keys(table.texts("is_showmatch")).isin(["true", "1"])
+    teams = _listed(tables["teams"], "team", reading)
+    for side in ("team", "opponent"):
+        matches[side], matches[f"{side}_country"] = _name_and_country(matches[f"{side}_id"], teams)
     matches = matches.assign(
-        team=_names(matches["team_id"], tables["teams"], "team"),
-        opponent=_names(matches["opponent_id"], tables["teams"], "team"),
-        team_maps=matches["team_maps"].where(completed),
-        stage=stage.str.strip(": "),
+        **{name: matches[name].where(completed) for name in RESULT},
+        stage=(table.texts("series_stage") + ": " + table.texts("series_round")).str.strip(": "),
         event_region=matches["event_region"].replace("", INTERNATIONAL),
         kind=np.where(showmatch, "showmatch", "official"),
     )
-    return matches, matches.loc[completed & ~showmatch, "match_id"]
+    called_off = status.str.startswith("cancel")
+    reading.skipped["unplayed fixture"] += int(called_off.sum())
+    return matches[~unknown & ~called_off], matches.loc[completed & ~showmatch, "match_id"]
 
 
-def _of_matches(table: Table, match_ids: pd.Series) -> Table:
-    return table.only(texts(table, "match_id").isin(match_ids))
-
-
-def _maps(table: Table) -> pd.DataFrame:
-    maps = typed_rows(table, _MAP_HEADERS).assign(game=texts(table, "game_id"))
-    if has_column(table, "picked_by_team"):
-        maps["pick"] = texts(table, "picked_by_team").map({"0": 1, "1": -1}).astype(float)
+def _maps(table: Table, reading: Reading) -> pd.DataFrame:
+    maps = typed_rows(table, _MAP_HEADERS, reading)
+    if table.has("picked_by_team"):
+        maps["pick"] = table.texts("picked_by_team").str[:1].map({"0": 1, "1": -1}).astype(float)
     # No column holds the order of maps, but game ids count up.
-    order = pd.to_numeric(maps["game"], errors="coerce").fillna(0)
-    return maps.assign(map_number=order.groupby(maps["match_id"]).rank(method="first"))
-
-
-def _players(table: Table, names: Table) -> pd.DataFrame:
-    first_agent = texts(table, "agents").str.split(",").str[0]
-    players = typed_rows(Table(table.origin, table.cells.assign(agents=first_agent)), _PLAYER_HEADERS)
-    side = texts(table, "team_idx")
-    players = players.assign(
-        player=_names(players["player_id"], names, "player"), game=texts(table, "game_id"), team_idx=side
+    order = pd.to_numeric(maps["game_id"], errors="coerce").fillna(
+        pd.Series(pd.factorize(maps["game_id"])[0], maps.index)
     )
-    refuse(players, ~side.isin(["0", "1"]), "team_idx", "must be 0 or 1")
-    return players.drop(columns="team_idx").assign(second_team=side == "1")[players["player_id"] != ""]
+    return maps.assign(map_number=order.groupby(maps["match_id"]).rank(method="dense"))
 
 
-def _names(ids: pd.Series, table: Table, who: str) -> pd.Series:
-    """The name behind each id, or the id itself where the table lacks one."""
-    listed = typed_rows(table, {f"{who}_id": f"{who}_id", who: f"{who}_name"})
-    names = listed[listed[who] != ""].groupby(f"{who}_id")[who].last()
-    return ids.map(names).astype("str").fillna(ids)
+def _players(tables: Mapping[str, Table], reading: Reading) -> pd.DataFrame:
+    table = tables["player_map"]
+    players = typed_rows(table, _PLAYER_HEADERS | present(table, _PLAYER_EXTRAS), reading)
+    listed = _listed(tables["players"], "player", reading)
+    players["player"], players["country"] = _name_and_country(players["player_id"], listed)
+    feats = players[players.columns.intersection(list(_FEATS))]
+    recorded = feats.notna().any(axis=1).groupby(players["game_id"]).transform("any")
+    players[feats.columns] = feats.mask(feats.isna() & recorded.to_numpy()[:, None], 0)
+
+    sideless = players["team_index"].isna()
+    reading.set_aside(players, sideless, "team_index", "must be 0 or 1")
+    players["second_team"] = players.pop("team_index") == 1
+    return players[~sideless & (players["player_id"] != "")]
+
+
+def _rounds(table: Table | None, maps: pd.DataFrame, reading: Reading) -> pd.DataFrame | None:
+    if table is None or not all(map(table.has, _ROUND_HEADERS.values())):
+        return None
+    rounds = typed_rows(table, _ROUND_HEADERS | present(table, _ROUND_EXTRAS), reading).dropna(
+        subset="winner"
+    )
+    rounds = rounds.merge(maps[[*_GAME, "map_number", "team_id", "opponent_id"]])
+    winner = rounds.pop("team_id").where(rounds["winner"] == 0, rounds.pop("opponent_id"))
+    return rounds.assign(winner=winner, **{name: rounds.get(name, "") for name in _ROUND_EXTRAS})
+
+
+def _listed(table: Table, who: str, reading: Reading) -> pd.DataFrame:
+    headers = {f"{who}_id": f"{who}_id", who: f"{who}_name"} | present(table, {"country": "country"})
+    listed = typed_rows(table, headers, reading).rename(columns={f"{who}_id": "id", who: "name"})
+    listed = listed[(listed["id"] != "") & (listed["name"] != "")].drop_duplicates("id", keep="last")
+    return listed.set_index("id").reindex(columns=["name", "country"]).astype("str")
+
+
+def _name_and_country(ids: pd.Series, listed: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """An id that the table lacks stands for the name."""
+    found = listed.reindex(ids).set_axis(ids.index)
+    return found["name"].fillna(ids), found["country"].fillna("")

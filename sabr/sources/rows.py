@@ -1,89 +1,126 @@
 """Tables of cells as typed rows in our layout, each knowing its file and row number."""
 
+import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import tzinfo
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags
-from sabr.errors import SabrError
-from sabr.sources.cells import NUMBER_PARSERS, TEXT_PARSERS, as_text
-from sabr.sources.dates import day_comes_first, parse_date
-from sabr.sources.layout import COLUMNS, bare
+from sabr.arrays import Ints
+from sabr.sources import cells, dates
+from sabr.sources.reading import Column, DateOrderError, Reading
 from sabr.sources.tables import Table
 
-
-def column(table: Table, header: str) -> pd.Series:
-    """The cells under a header, whatever its case and punctuation."""
-    for position, written in enumerate(table.cells.columns):
-        if written == header or (header not in table.cells and bare(written) == bare(header)):
-            return table.cells.iloc[:, position]
-    raise SabrError(f"{table.origin} has no column {header}.")
-
-
-def has_column(table: Table, header: str) -> bool:
-    return bare(header) in map(bare, table.cells.columns)
+_UNSAVED = "is a formula with no saved value. Open the workbook in a spreadsheet program and save it again"
+# What a column of numbers holds, by the highest median that fits.
+_FRACTIONS = {
+    0.5: "rates per round, or shares",
+    3: "ratios such as K/D, or ratings",
+    90: "averages or percentages",
+}
+_WHOLE_NUMBERS = {30: "counts, such as kills", 90: "percentages"}
+_LARGE = {175: "ADR", 350: "ACS", 15_000: "totals of damage or combat score", np.inf: "ids or dates"}
 
 
-def texts(table: Table, header: str) -> pd.Series:
-    return _parse_column(table, header, "", None)
+def typed_rows(
+    table: Table, headers: Mapping[str, str], reading: Reading, zone: tzinfo | None = None
+) -> pd.DataFrame:
+    """Parse the columns in `headers`, which maps our names to the table's own. A bad cell is left empty."""
+    typed, faults = {}, {}
+    for name, header in headers.items():
+        codes, texts = table.distinct(header)
+        times = np.bincount(codes, minlength=len(texts))
+        parse, dtype = _parser(name, table, header, times, reading, zone)
+        values, reasons = _parse_each(parse, texts)
+        typed[name] = pd.array(values, dtype=dtype).take(codes)
+        filled = len(codes) - sum(times[code] for code, text in enumerate(texts) if not text)
+        reading.columns[table.origin, name] = Column(
+            header.strip(), filled, partial(_looks_like, texts, times)
+        )
+        if reasons:
+            faults[name] = codes, texts, reasons
+    rows = pd.DataFrame(typed, table.cells.index, copy=False)
+    rows["file"] = pd.array([table.origin], dtype="str").take(np.zeros(len(rows), dtype=np.int64))
+    rows["row"] = rows.index
+    for name, (codes, texts, reasons) in faults.items():
+        wrong = np.isin(codes, list(reasons))
+        bad = codes[wrong].tolist()
+        reading.set_aside(rows, wrong, name, [reasons[code] for code in bad], [texts[code] for code in bad])
+    return rows
 
 
-def cells_where(table: Table, header: str, holds: Callable[[str], bool]) -> Flags:
-    codes, distinct = _distinct_texts(column(table, header))
-    return np.array([holds(text) for text in distinct])[codes]
-
-
-def typed_rows(table: Table, headers: Mapping[str, str], day_first: bool | None = None) -> pd.DataFrame:
-    """Parse the columns in `headers`, which maps our names to the table's own."""
-    parsed = {name: _parse_column(table, header, name, day_first) for name, header in headers.items()}
-    return pd.DataFrame({**parsed, "file": table.origin, "row": table.cells.index}, copy=False)
-
-
-def with_every_column(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows.reset_index(drop=True)
-    text = {name: rows[name].fillna("") if name in rows else "" for name in TEXT_PARSERS}
-    return rows.reindex(columns=[*COLUMNS, "pick", "file", "row"]).assign(**text)
-
-
-def refuse(rows: pd.DataFrame, wrong: Any, name: str, reason: str) -> None:
-    """Stop the import at the first wrong row, if there is one."""
-    if wrong.any():
-        row = rows[np.asarray(wrong)].iloc[0]
-        value = "" if pd.isna(row[name]) else as_text(row[name])
-        raise _refusal(row["file"], row["row"], name, value, reason)
-
-
-def _refusal(origin: str, row: int, header: str, value: str, reason: str) -> SabrError:
-    cell = repr(value[:80]) if value else "the empty cell"
-    return SabrError(f"{origin}, row {row}, column {header}: {cell} {reason}.")
-
-
-def _distinct_texts(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
-    """Looking at each distinct value once makes cell-by-cell rules cheap on a million rows."""
-    codes, values = pd.factorize(cells.map(str, na_action="ignore") if cells.dtype == object else cells)
-    # The code of a missing cell is -1, which picks the empty text at the end.
-    return codes, [*map(as_text, values.tolist()), ""]
-
-
-def _parse_column(table: Table, header: str, name: str, day_first: bool | None) -> pd.Series:
-    cells = column(table, header)
-    codes, distinct = _distinct_texts(cells)
-    parse: Callable[[str], Any]
-    if name == "date":
-        order = day_comes_first(distinct) if day_first is None else day_first
-        parse, dtype = partial(parse_date, day_first=order), "datetime64[us]"
-    elif name in NUMBER_PARSERS:
-        parse, dtype = NUMBER_PARSERS[name], "float64"
-    else:
-        parse, dtype = TEXT_PARSERS.get(name, str), "str"
-    parsed = []
-    for code, text in enumerate(distinct):
+def _parse_each(parse: Callable[[str], Any], texts: list[str]) -> tuple[list[Any], dict[int, str]]:
+    values, reasons = [], {}
+    for code, text in enumerate(texts):
         try:
-            parsed.append(parse(text))
+            if text == cells.UNSAVED_FORMULA:
+                raise ValueError(_UNSAVED)
+            values.append(parse(text))
         except ValueError as reason:
-            row = cells.index[np.argmax(codes == code)]
-            raise _refusal(table.origin, row, header.strip(), text, str(reason)) from None
-    return pd.Series(pd.Series(parsed, dtype=dtype).array.take(codes), index=cells.index)
+            values.append(parse(""))
+            reasons[code] = str(reason)
+    return values, reasons
+
+
+def _parser(
+    name: str, table: Table, header: str, times: Ints, reading: Reading, zone: tzinfo | None
+) -> tuple[Callable[[str], Any], str]:
+    """The order of a date's parts and the unit of a percentage are decided once, for the whole column."""
+    if name == "date":
+        return partial(
+            dates.parse_date, order=_date_order(table, header, reading), zone=zone
+        ), "datetime64[us]"
+    if name not in cells.NUMBER_PARSERS:
+        return cells.TEXT_PARSERS.get(name, cells.label), "str"
+    if cells.NUMBER_PARSERS[name] is cells.percentage:
+        texts = table.distinct(header)[1]
+        plain = _numbers(texts, times)
+        return partial(cells.percentage, shares=2 * np.sum(plain <= 3) > len(plain)), "float64"
+    return cells.NUMBER_PARSERS[name], "float64"
+
+
+def _date_order(table: Table, header: str, reading: Reading) -> str:
+    codes, texts = table.distinct(header)
+    orders = dates.possible_orders(texts, reading.options.day_first)
+    if len(orders) == 1:
+        return orders[0]
+    code = next(code for code, text in enumerate(texts) if dates.is_short_date(text))
+    firsts = [f"{word} first" for word in ("day", "month", "year") if any(o[0] == word[0] for o in orders)]
+    raise DateOrderError(
+        f"{table.origin}, row {table.cells.index[np.argmax(codes == code)]}, column {header.strip()}: "
+        f"{texts[code]!r} could be {' or '.join(firsts)}. Dates written as 2025-03-04 leave no doubt."
+    )
+
+
+def _numbers(texts: list[str], times: Ints) -> np.ndarray:
+    """A column's plain numbers above 0, each as often as it occurs."""
+    values = np.zeros(len(texts))
+    for code, text in enumerate(texts):
+        with suppress(ValueError):
+            values[code] = cells.number(text)
+    return values.repeat(times * (values > 0))
+
+
+def _looks_like(texts: list[str], times: Ints) -> str:
+    filled = np.array([bool(text) for text in texts]) * times
+    numbers = _numbers(texts, times)
+    if 2 * len(numbers) > filled.sum():
+        kinds = (_FRACTIONS if np.mean(numbers % 1 > 0) > 0.5 else _WHOLE_NUMBERS) | _LARGE
+        median = np.median(numbers)
+        return f"{next(kind for most, kind in kinds.items() if median <= most)} (typically {median:g})"
+    shapes = {
+        re.escape(cells.UNSAVED_FORMULA): "formulas that have no saved values",
+        r".*\d ?%": "percentages",
+        r"\d+ ?/ ?\d+ ?/ ?\d\d?": "kills, deaths and assists in one cell",
+        r"\d+ ?[-–:] ?\d+": "whole scores in one cell",
+        r"\d{4}-\d\d-\d\d.*|\d\d?[- ][A-Z][a-z]{2}": "dates, which a spreadsheet may have made of scores",
+        r"\D+": "names or other text",
+    }
+    for pattern, shape in shapes.items():
+        if 2 * filled @ [bool(re.fullmatch(pattern, text)) for text in texts] > filled.sum():
+            return shape
+    return ""

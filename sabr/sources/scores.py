@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags
+from sabr.arrays import Flags, Floats
 
 ROUNDS_TO_WIN = 13
 # A higher series score is a best-of-one written in rounds.
 MOST_MAPS_WON = 4
+_LONGEST_SCRIM = 30
 
 
 def is_finished(maps: pd.DataFrame, scrim: Flags | bool = False) -> Flags:
@@ -15,6 +16,12 @@ def is_finished(maps: pd.DataFrame, scrim: Flags | bool = False) -> Flags:
     ours, theirs = maps["team_rounds"].to_numpy(float), maps["opponent_rounds"].to_numpy(float)
     most, lead = np.maximum(ours, theirs), np.abs(ours - theirs)
     return (most >= ROUNDS_TO_WIN) & ((lead >= 2) | scrim) | (most >= ROUNDS_TO_WIN - 1) & (lead == 0)
+
+
+def is_impossible(ours: Floats, theirs: Floats, scrim: Flags) -> Flags:
+    """Past the end of the map. Only a scrim plays out both halves, and perhaps an overtime after them."""
+    most, lead = np.maximum(ours, theirs), np.abs(ours - theirs)
+    return (most > ROUNDS_TO_WIN) & (lead > 2) & ~(scrim & (ours + theirs <= _LONGEST_SCRIM))
 
 
 def with_results(series: pd.DataFrame, maps: pd.DataFrame) -> pd.DataFrame:

@@ -1,24 +1,32 @@
-"""CSV, TSV, xlsx and Parquet files as tables of uninterpreted cells."""
+"""CSV, TSV and Parquet files as tables of uninterpreted cells."""
 
 import csv
 import io
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags
+from sabr.arrays import Flags, Ints
 from sabr.errors import SabrError
 from sabr.sources import limits
-from sabr.sources.layout import column_of
+from sabr.sources.cells import as_text
+from sabr.sources.headers import column_of
+from sabr.sources.layout import bare
+from sabr.sources.reading import Column, Reading
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
+TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
-_TITLE_ROWS = 50
 _HEAD_CHARACTERS = 100_000
+# What Excel on Windows saves text as, around the world.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1252", "cp1250", "cp1251", "cp1254", "cp874", "cp932", "cp949", "gb18030"),
+)
 
 
 @dataclass(frozen=True)
@@ -27,9 +35,48 @@ class Table:
 
     origin: str
     cells: pd.DataFrame
+    _distinct: dict[str, tuple[Ints, list[str]]] = field(default_factory=dict, init=False)
 
     def only(self, rows: pd.Series | Flags) -> "Table":
-        return Table(self.origin, self.cells[rows])
+        return self if rows.all() else Table(self.origin, self.cells[rows])
+
+    def split(self, header: str, separator: str) -> "Table":
+        """With the two halves of cells like "13 - 9" as the columns "header (left)" and "header (right)"."""
+        halves = self.texts(header).str.extract(f"^(.*?)(?:{separator}(.*))?$")
+        return Table(
+            self.origin, self.cells.assign(**{f"{header} (left)": halves[0], f"{header} (right)": halves[1]})
+        )
+
+    def has(self, header: str) -> bool:
+        return bare(header) in map(bare, self.cells.columns)
+
+    def distinct(self, header: str) -> tuple[Ints, list[str]]:
+        """A code for each cell, and each code's text. Rules for one cell are then cheap on a million rows."""
+        if header not in self._distinct:
+            cells = self._column(header)
+            codes, values = pd.factorize(
+                cells.map(str, na_action="ignore") if cells.dtype == object else cells
+            )
+            if isinstance(values, pd.DatetimeIndex):
+                values = (values.tz_convert(None) if values.tz else values).astype("str")
+            codes[codes < 0] = len(values)
+            self._distinct[header] = codes, [*map(as_text, values.tolist()), ""]
+        return self._distinct[header]
+
+    def texts(self, header: str) -> pd.Series:
+        codes, texts = self.distinct(header)
+        return pd.Series(pd.array(texts, dtype="str").take(codes), self.cells.index)
+
+    def where(self, header: str, holds: Callable[[str], object]) -> Flags:
+        codes, texts = self.distinct(header)
+        return np.array([bool(holds(text)) for text in texts])[codes]
+
+    def _column(self, header: str) -> pd.Series:
+        """The cells under a header, whatever its case and punctuation."""
+        for position, written in enumerate(self.cells.columns):
+            if written == header or (header not in self.cells and bare(written) == bare(header)):
+                return self.cells.iloc[:, position]
+        raise SabrError(f"{self.origin} has no column {header}.")
 
 
 class NoHeaderError(SabrError):
@@ -37,110 +84,94 @@ class NoHeaderError(SabrError):
 
     def __init__(self, origin: str) -> None:
         super().__init__(
-            f"{origin} has no header row with match_id, date, team and opponent. "
-            "`sabr template` shows the layout."
+            f"{origin} has no header row with match_id, date, team and opponent, as the templates do."
         )
 
 
-def read_tables(path: Path, origin: str) -> list[Table]:
-    """The table in a file, or one for each sheet of a workbook that has our header."""
-    limits.check_file_size(origin, path.stat().st_size)
-    match path.suffix.lower():
-        case ".parquet":
-            return [_read_parquet(path, origin)]
-        case ".xlsx":
-            return _read_workbook(path, origin)
-        case _:
-            return [_read_text_table(path, origin)]
+def header_row(rows: Sequence[Sequence[object]], telling_headers: int = 3) -> int | None:
+    """The row that names most of our columns, if it names enough."""
+    named = [len({column_of(str(cell)) for cell in row} - {None}) for row in rows[:TITLE_ROWS]]
+    return named.index(max(named)) if max(named, default=0) >= telling_headers else None
 
 
-def read_named_table(path: Path, origin: str) -> Table:
+def read_named_table(path: Path, origin: str, reading: Reading) -> Table:
     """A CSV file that is known by its name to be part of another layout."""
     try:
-        return _read_text_table(path, origin, telling_headers=2)
+        return read_text_table(path, origin, reading, telling_headers=2)
     except NoHeaderError:
         raise SabrError(f"{origin} is empty or has lost its header row.") from None
 
 
-def _read_text_table(path: Path, origin: str, telling_headers: int = 3) -> Table:
-    """A delimited file whose header is the first row to name `telling_headers` of our columns."""
+def read_text_table(path: Path, origin: str, reading: Reading, telling_headers: int = 3) -> Table:
     limits.check_file_size(origin, path.stat().st_size)
-    with path.open("rb") as file:
-        limits.check_rows(origin, sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"")))
+    content = _as_utf8(path.read_bytes(), origin, reading)
+    limits.check_rows(origin, content.count(b"\n"))
     try:
-        with path.open(encoding="utf-8-sig") as text:
-            head = text.read(_HEAD_CHARACTERS)
-            delimiter, start, header = _find_delimited_header(head, origin, telling_headers)
-            text.seek(0)
-            # The spare column catches rows that an unquoted delimiter has shifted.
-            names = range(len(header) + 1)
-            cells = pd.read_csv(
-                text,
-                sep=delimiter,
-                names=names,
-                skiprows=start,
-                dtype="category",
-                na_filter=False,
-                low_memory=False,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-            )
-    except UnicodeDecodeError:
-        raise SabrError(f"{origin} is not UTF-8 text. Save it as 'CSV UTF-8' or as xlsx.") from None
+        head = content[:_HEAD_CHARACTERS].decode(errors="ignore")
+        delimiter, start, header = _find_delimited_header(head, origin, telling_headers)
+        # Our own first line has a spare column, which catches rows that an unquoted delimiter has shifted.
+        width = len(header) + 1
+        cells = pd.read_csv(
+            io.BytesIO(f"{delimiter.join(map(str, range(width)))}\n".encode() + content),
+            sep=delimiter,
+            usecols=range(width),
+            index_col=False,
+            dtype="category",
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
     except (ValueError, csv.Error) as error:
         raise SabrError(f"{origin} is not a well-formed table: {str(error).strip()}") from None
-    cells.index = pd.RangeIndex(start + 1, start + 1 + len(cells))
-    if (spilled := cells.pop(names[-1]) != "").any():
-        raise SabrError(
-            f"{origin}, row {spilled.idxmax()}: there are more cells than headers. "
-            f"Put quotes around any cell that holds {delimiter!r}."
-        )
-    return Table(origin, cells.iloc[1:].set_axis(header, axis="columns"))
+    cells = cells.set_axis(pd.RangeIndex(1, len(cells) + 1)).iloc[start + 1 :]
+    spare = cells.pop(cells.columns[-1])
+    shifted = (spare != "").to_numpy()
+    if shifted.any():
+        reason = f"is beyond the last header. Put quotes around any cell that holds {delimiter!r}"
+        reading.columns[origin, "after the last"] = Column("after the last", len(cells), str)
+        places = pd.DataFrame({"file": origin, "row": cells.index})
+        reading.set_aside(places, shifted, "after the last", reason, spare[shifted])
+    return Table(origin, cells.set_axis(header, axis="columns")).only(~shifted)
+
+
+def _as_utf8(content: bytes, origin: str, reading: Reading) -> bytes:
+    import chardet  # Only text files need it.
+
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1)["encoding"]
+    with decoding(origin, "text"):
+        text = content.decode(encoding or "utf-8")
+    if not text.isascii() and not str(encoding).lower().startswith("utf-8"):
+        reading.notes.append(f"{origin} is not UTF-8 and was read as {encoding}. Check names with accents.")
+    return text.removeprefix("\ufeff").encode()
 
 
 def _find_delimited_header(head: str, origin: str, telling_headers: int) -> tuple[str, int, list[str]]:
     for delimiter in _DELIMITERS:
-        rows = list(csv.reader(io.StringIO(head), delimiter=delimiter, skipinitialspace=True))
-        if (start := _header_row(rows, telling_headers)) is not None:
+        lines = csv.reader(io.StringIO(head, newline=None), delimiter=delimiter, skipinitialspace=True)
+        rows = [row for _, row in zip(range(TITLE_ROWS), lines, strict=False)]
+        if (start := header_row(rows, telling_headers)) is not None:
             return delimiter, start, rows[start]
     raise NoHeaderError(origin)
 
 
-def _header_row(rows: Sequence[Sequence[object]], telling_headers: int = 3) -> int | None:
-    for number, row in enumerate(rows[:_TITLE_ROWS]):
-        if len({column_of(str(cell)) for cell in row} - {None}) >= telling_headers:
-            return number
-    return None
-
-
-def _read_workbook(path: Path, origin: str) -> list[Table]:
-    with decoding(origin, "an xlsx workbook"):
-        with zipfile.ZipFile(path) as archive:
-            check_archive(archive, origin)
-        sheets = pd.read_excel(path, None, header=None, dtype=object, na_filter=False, engine="calamine")
-    tables = []
-    for name, sheet in sheets.items():
-        limits.check_rows(origin, len(sheet))
-        if (start := _header_row(sheet.head(_TITLE_ROWS).to_numpy().tolist())) is not None:
-            cells = sheet.set_axis(sheet.index + 1).iloc[start + 1 :]
-            where = f"{origin}, sheet {name}" if len(sheets) > 1 else origin
-            tables.append(Table(where, cells.set_axis(list(map(str, sheet.iloc[start])), axis="columns")))
-    if not tables:
-        raise NoHeaderError(origin)
-    return tables
-
-
-def _read_parquet(path: Path, origin: str) -> Table:
+def read_parquet(path: Path, origin: str) -> Table:
     import pyarrow.parquet  # Slow to load, and most imports are CSV.
 
-    with decoding(origin, "a Parquet file"), pyarrow.parquet.ParquetFile(path) as file:
-        limits.check_rows(origin, file.metadata.num_rows)
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
+    limits.check_file_size(origin, path.stat().st_size)
+    with decoding(origin, "a Parquet file"):
+        metadata = pyarrow.parquet.read_metadata(path)
+        limits.check_rows(origin, metadata.num_rows)
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
         limits.check_unpacked_size(origin, sum(group.total_byte_size for group in groups))
-        ours = [field.name for field in file.schema_arrow if column_of(field.name)]
-        cells = file.read(ours).to_pandas(ignore_metadata=True)
-    if not ours:
-        raise NoHeaderError(origin)
+        schema = metadata.schema.to_arrow_schema()
+        if not (ours := [column.name for column in schema if column_of(column.name)]):
+            raise NoHeaderError(origin)
+        flat = [column.name for column in schema if not column.type.num_fields]
+        with pyarrow.parquet.ParquetFile(path, read_dictionary=flat) as file:
+            # Ids above 2**53 would be rounded if a gap made their column one of floats.
+            cells = file.read(ours).to_pandas(
+                ignore_metadata=True, types_mapper={pyarrow.int64(): pd.Int64Dtype()}.get
+            )
     return Table(origin, cells.set_axis(cells.index + 1))
 
 

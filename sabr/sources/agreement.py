@@ -1,0 +1,128 @@
+"""Rows repeat what they say of their match and map. Where they differ, most of them are right."""
+
+from difflib import SequenceMatcher
+
+import numpy as np
+import pandas as pd
+
+from sabr.arrays import Flags, Ints
+from sabr.sources.cells import as_text
+from sabr.sources.frames import group_codes, is_known, name_keys, sides_out_of_order, swap_sides
+from sabr.sources.reading import Reading
+
+SAME_MATCH_WITHIN = pd.Timedelta(days=2)
+_SIDES = ("team", "opponent")
+_MISSPELT = 0.8
+_OWN_ID = "Give each match an id of its own"
+
+
+def commonest(group: Ints, value: Ints, votes: Ints) -> Ints:
+    """For each group, the first row that has its commonest value. Rows with no votes count only if alone."""
+    chosen = np.full(group.max(initial=-1) + 1, len(group))
+    np.minimum.at(chosen, group, np.arange(len(group)))
+    voters = np.flatnonzero(votes)[::-1]
+    chosen[group[voters]] = voters
+    if (differs := (votes > 0) & (value != value[chosen[group]])).any():
+        rows = np.flatnonzero(np.isin(group, group[differs]))[::-1]
+        choice = group_codes(group[rows], value[rows])
+        rows = rows[np.argsort(np.bincount(choice, votes[rows])[choice] + (votes[rows] > 0), kind="stable")]
+        chosen[group[rows]] = rows
+    return chosen
+
+
+def agreed(rows: pd.DataFrame, group: Ints, name: str) -> tuple[Ints, Flags]:
+    """The row that holds each group's value in one column, and which rows say otherwise."""
+    known = is_known(rows[name])
+    value, distinct = pd.factorize(rows[name]) if known.any() else (np.zeros_like(group), pd.Index([]))
+    if distinct.dtype == "str":
+        value = pd.factorize(distinct.str.lower())[0][value]
+    chosen = commonest(group, value, rows["span"].to_numpy() * known)
+    return chosen, known & (value != value[chosen[group]])
+
+
+def one_row_each(
+    rows: pd.DataFrame, group: Ints, names: list[str], what: str, reading: Reading
+) -> pd.DataFrame:
+    """Each group's values, with the file and row of its last line. Cells that disagree are set aside."""
+    last = len(group) - 1 - commonest(group[::-1], np.zeros_like(group), np.zeros_like(group))
+    merged = {name: rows[name].array.take(last) for name in ("match_id", "file", "row")}
+    for name in names:
+        chosen, differs = agreed(rows, group, name)
+        merged[name] = rows[name].array.take(chosen)
+        for side in (0, 1) if differs.any() else ():
+            # Under the column that the file wrote it in.
+            odd = differs & (rows["side"] == side).to_numpy()
+            others = rows.iloc[chosen[group[odd]]]
+            found = ["another team" if name == "pick" else repr(as_text(value)) for value in others[name]]
+            reasons = [
+                f"disagrees with row {row}, where the same {what} has {value}"
+                for row, value in zip(others["row"], found, strict=True)
+            ]
+            written = "picked_by" if name == "pick" else _other_side(name) if side else name
+            reading.set_aside(rows, odd, written, reasons, None if name == "pick" else rows.loc[odd, name])
+    return pd.DataFrame(merged)
+
+
+def _other_side(name: str) -> str:
+    return name.replace("team", "opponent") if name.startswith("team") else name.replace("opponent", "team")
+
+
+def facing_one_way(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Rows with the teams of their `series`, in one order. `side` is 1 where that turned a row round."""
+    series, swap = rows["series"].to_numpy(), sides_out_of_order(rows)
+    codes = pd.factorize(name_keys(pd.concat([rows[side] for side in _SIDES])))[0].reshape(2, -1)
+    pair = codes.min(axis=0) * len(rows) * 2 + codes.max(axis=0)
+    named = is_known(rows["team"]) & is_known(rows["opponent"])
+    chosen = commonest(series, pair, rows["span"].to_numpy() * named)[series]
+    odd = np.flatnonzero((pair != pair[chosen]) & named[chosen])
+    if not len(odd):
+        return swap_sides(rows.assign(side=0), swap)
+
+    teams = swap_sides(rows.iloc[chosen[odd]], swap[chosen[odd]])[list(_SIDES)].to_numpy(object)
+    written = rows.iloc[odd][list(_SIDES)].to_numpy(object)
+    straight, crossed = (
+        np.array([_likeness(*names) for names in zip(written, order, strict=True)])
+        for order in (teams, teams[:, ::-1])
+    )
+    rows, swap, lost = rows.assign(side=0), swap.copy(), np.zeros(len(rows), dtype=bool)
+    swap[odd], lost[odd] = crossed > straight, crossed == straight
+    meant = np.where(swap[odd, None], teams[:, ::-1], teams)
+    for position, side in enumerate(_SIDES):
+        strange = np.array(
+            [
+                name.lower() not in map(str.lower, both)
+                for name, both in zip(written[:, position], teams, strict=True)
+            ]
+        )
+        wrong = np.where(
+            lost[odd], strange | (written[:, 0] == written[:, 1]), strange & (written[:, position] != "")
+        )
+        reasons = [f"is not a team of this match, {' vs '.join(both)}. {_OWN_ID}" for both in teams[wrong]]
+        reading.set_aside(rows.iloc[odd], wrong, side, reasons)
+        rows.iloc[odd, rows.columns.get_loc(side)] = meant[:, position]
+    return swap_sides(rows, swap)[~lost]
+
+
+def _likeness(written: np.ndarray, teams: np.ndarray) -> float:
+    """0 unless each name that is written is that team's, or a slip or a longer form of it."""
+    pairs = [(ours.lower(), theirs.lower()) for ours, theirs in zip(written, teams, strict=True) if ours]
+    ratios = [
+        _MISSPELT
+        if f"({ours})" in theirs or f"({theirs})" in ours
+        else SequenceMatcher(None, ours, theirs).ratio()
+        for ours, theirs in pairs
+    ]
+    return sum(ratios) if min(ratios, default=0) >= _MISSPELT else 0.0
+
+
+def with_one_date(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Every row takes the start of its series. One that is days away is a slip, or belongs to another match."""
+    series = rows["series"].to_numpy()
+    chosen, differs = agreed(rows, series, "date")
+    if not differs.any():
+        return rows
+    usual = rows.iloc[chosen[series]]
+    far = np.abs(rows["date"].to_numpy() - usual["date"].to_numpy()) > SAME_MATCH_WITHIN
+    reasons = [f"is days from row {row}, which has the same match id. {_OWN_ID}" for row in usual["row"][far]]
+    reading.set_aside(rows, far, "date", reasons)
+    return rows.assign(date=rows["date"].mask(far).groupby(series).transform("min"))

@@ -1,0 +1,109 @@
+"""Players' rows: one for each player and map, with figures that fit each other and the score."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sabr.arrays import Floats
+from sabr.game import LINEUP_SIZE
+from sabr.league import BOX_SCORE
+from sabr.sources.cells import MAX_ROUNDS
+from sabr.sources.frames import is_known, name_keys
+from sabr.sources.grains import Grains
+from sabr.sources.reading import REPEATED, Reading
+from sabr.sources.scores import ROUNDS_TO_WIN
+
+_TWICE = "already has another row on this map. If these are two players, give each a player_id"
+
+
+def one_row_a_player(players: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The first row stays. Namesakes on opposite teams are two players."""
+    names, distinct = pd.factorize(players["player"])
+    who = 2 * pd.factorize(name_keys(pd.Series(distinct)))[0][names] + players["side"].to_numpy()
+    if "player_id" in players:
+        ids = players["player_id"].fillna("")
+        who = np.where(is_known(ids), -1 - pd.factorize(ids)[0], who)
+    seat = players["game"].to_numpy() * 4 * (len(players) + 1) + who
+    ordered = np.sort(seat)
+    if not len(shared := ordered[1:][np.diff(ordered) == 0]):
+        return players
+    suspect = pd.Series(seat).isin(shared).to_numpy()
+    again, repeated = np.zeros((2, len(players)), dtype=bool)
+    again[suspect] = pd.Index(seat[suspect]).duplicated()
+    repeated[suspect] = players[suspect].drop(columns=["file", "row"]).duplicated()
+    reading.set_aside(players, repeated, "player", REPEATED)
+    reading.set_aside(players, again & ~repeated, "player", _TWICE)
+    reading.skipped["repeated row"] += int(repeated.sum())
+    return players[~again]
+
+
+def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
+    """Series gain `zeroed`, which flags those that had zeros in place of figures that were not recorded."""
+    players, maps = grains.players, grains.maps
+    game = players["game"].to_numpy()
+    stats = {name: players[name].to_numpy(float, copy=True) for name in BOX_SCORE if name in players}
+    zeroed = _empty_unrecorded(stats, 2 * game + players["side"].to_numpy(), len(maps), reading)
+    rounds = (maps["team_rounds"] + maps["opponent_rounds"]).to_numpy()[game]
+    _empty_implausible(stats, rounds, players, reading)
+    series = grains.series.assign(zeroed=np.bincount(maps["series"], zeroed, len(grains.series)) > 0)
+    return replace(grains, series=series, players=players.assign(**stats))
+
+
+def _empty_unrecorded(
+    stats: dict[str, Floats], lineup: np.ndarray, maps: int, reading: Reading
+) -> np.ndarray:
+    """Returns which maps had a side with nothing but zeros in some stat."""
+    zeroed, counts = np.zeros(maps, dtype=bool), {}
+    for name, values in stats.items():
+        zeros = np.bincount(lineup[values == 0], minlength=2 * maps)
+        if not (unrecorded := zeros >= LINEUP_SIZE - 1).any():
+            continue
+        totals = np.bincount(lineup, np.abs(np.nan_to_num(values)), 2 * maps)
+        unrecorded &= totals == 0
+        if name.startswith("first_"):
+            # A side has none if the other has them all.
+            unrecorded &= totals[np.arange(2 * maps) ^ 1] < ROUNDS_TO_WIN
+        if unrecorded.any():
+            values[unrecorded[lineup]] = np.nan
+            counts[name] = zeros[unrecorded].sum()
+            zeroed[np.flatnonzero(unrecorded) // 2] = True
+    if counts:
+        cells = ", ".join(f"{name} ({count:,})" for name, count in counts.items())
+        reading.notes.append(
+            f"{reading.origin}: a whole team's zeros on a map were read as not recorded, and left empty: {cells}."
+        )
+    return zeroed
+
+
+def _empty_implausible(
+    stats: dict[str, Floats], rounds: Floats, players: pd.DataFrame, reading: Reading
+) -> None:
+    """The limits are well beyond anything in real data. Each check sees only what passed those before it."""
+
+    def stat(name: str) -> Floats:
+        return stats.get(name, np.float64("nan"))  # type: ignore[arg-type]
+
+    def empty(name: str, wrong: np.ndarray, reason: str) -> None:
+        if name in stats and wrong.any():
+            reading.set_aside(players, wrong, name, reason)
+            stats[name][wrong] = np.nan
+
+    kills, deaths, adr = stat("kills"), stat("deaths"), stat("adr")
+    too_many = "is more than the map's rounds allow"
+    empty("kills", kills > 3 * rounds, too_many)
+    # A revived player can die twice in a round.
+    empty("deaths", deaths > 1.3 * rounds + 1, too_many)
+    empty("assists", stat("assists") > 2.5 * rounds, too_many)
+    for name, total in (("first_kills", "kills"), ("first_deaths", "deaths")):
+        empty(name, stat(name) > rounds, too_many)
+        empty(name, stat(name) > stat(total), f"is more than the player's {total}")
+
+    most_rounds = np.nan_to_num(rounds, nan=MAX_ROUNDS)
+    empty("adr", adr * most_rounds < 30 * kills, "is too little damage for the player's kills")
+    empty("acs", stat("acs") * most_rounds < 30 * kills, "is too low for the player's kills")
+    kast = stat("kast")
+    empty("kast", (kast * most_rounds < 90) & ((kast > 0) | (kills > 0)), "is less than one round of the map")
+    # Combat score is damage and more. Real data has stray rows in which it is less, but never most.
+    if np.sum(above := adr > stat("acs")) > max(np.sum(adr < stat("acs")), LINEUP_SIZE):
+        empty("adr", above, "is more than the player's ACS, as if the two columns were swapped")

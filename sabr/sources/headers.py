@@ -1,0 +1,71 @@
+"""The headers that mean each column of our layout."""
+
+import re
+from collections.abc import Sequence
+
+from sabr.errors import SabrError
+from sabr.league import BOX_SCORE
+from sabr.sources.layout import COLUMNS, EXTRAS, bare
+
+_OTHER_HEADERS = {
+    "match_id": ("match",),
+    "date": ("match date", "datetime", "timestamp"),
+    "team": ("team name",),
+    "opponent": ("opp", "opponent name", "opponent team"),
+    "event": ("event name", "tournament"),
+    "best_of": ("bo", "format"),
+    "opponent_maps": ("opp maps",),
+    "map_number": ("map no", "map num", "map order", "game number"),
+    "map": ("map name",),
+    "team_rounds": ("rounds won",),
+    "opponent_rounds": ("opp rounds", "rounds lost"),
+    "player": ("player name", "handle", "ign"),
+    "agent": ("agents",),
+    "kills": ("k",),
+    "deaths": ("d",),
+    "assists": ("a",),
+    "adr": ("average damage per round",),
+    "kast": ("kast pct", "kast percent"),
+    "first_kills": ("fk", "fb", "first bloods"),
+    "first_deaths": ("fd",),
+    "acs": ("average combat score",),
+    "vlr_rating": ("rating", "r", "r2.0", "rating 2.0"),
+    "url": ("match url", "link", "match link"),
+    "veto": ("vetoes", "map veto", "pick ban", "pick ban info", "picks and bans"),
+    "country": ("player country", "nationality"),
+    "headshot_share": ("hs", "hs pct", "hs percent", "headshot", "headshot pct", "headshot percent"),
+    **{f"{word}_kills": (f"{n}k", f"{word} k") for n, word in enumerate(("two", "three", "four", "five"), 2)},
+    **{f"clutches_1v{n}": (f"1v{n}", f"clutch 1v{n}") for n in range(1, 6)},
+    "plants": ("pl",),
+    "defuses": ("de",),
+}
+for _stat in (*BOX_SCORE, "headshot_share"):
+    for _side, _words in (("attack", ("attack", "atk")), ("defence", ("defence", "defense", "def"))):
+        _OTHER_HEADERS[f"{_stat}_{_side}"] = tuple(
+            f"{header} {word}" for header in (_stat, *_OTHER_HEADERS[_stat]) for word in _words
+        )
+# Columns that own_layout.py turns into those of the layout.
+_HELPERS = ("series_id", "side")
+_COLUMN_OF = {
+    bare(header): name for name in (*COLUMNS, *_HELPERS) for header in (name, *_OTHER_HEADERS.get(name, ()))
+}
+
+
+def column_of(header: str) -> str | None:
+    # "+/-", "K-D" and "A%" are other stats than "K" and "A".
+    return None if re.fullmatch(r"\w\W+", header.strip()) else _COLUMN_OF.get(bare(header.replace("#", "no")))
+
+
+def match_headers(origin: str, headers: Sequence[str]) -> dict[str, str]:
+    """The header that holds each of our columns. A column's own name outranks its other ones."""
+    candidates: dict[str, list[str]] = {}
+    for header in headers:
+        if name := column_of(header):
+            candidates.setdefault(name, []).append(header)
+    chosen = {}
+    for name, found in candidates.items():
+        first, *others = [header for header in found if bare(header) == bare(name)] or found
+        if others and name not in EXTRAS:
+            raise SabrError(f"{origin}: the columns {first!r} and {others[0]!r} both mean {name}. Keep one.")
+        chosen[name] = first
+    return chosen

@@ -1,0 +1,45 @@
+"""Scores as they are written: forfeits, and those that no match can have."""
+
+import numpy as np
+import pandas as pd
+
+from sabr.sources.cells import FORFEITED, LETTER
+from sabr.sources.layout import RESULT, ROUNDS
+from sabr.sources.reading import Reading
+from sabr.sources.scores import is_impossible
+
+FORFEIT = "Forfeit"
+
+
+def with_checked_scores(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """A forfeited series becomes 0-0, and a forfeited map 1-0 on a map called FORFEIT.
+
+    `unread_result` and `unread_rounds` flag the lines that had a score, but lost it.
+    """
+    series = lines["series"].to_numpy()
+    scrim = np.bincount(series, (lines["kind"] == "scrim").to_numpy())[series] > 0
+    scrim |= reading.options.scrims
+    for pair, flag in ((RESULT, "unread_result"), (ROUNDS, "unread_rounds")):
+        scores = lines[list(pair)].to_numpy(float, copy=True)
+        absent = scores == FORFEITED
+        forfeit = absent.any(axis=1)
+        scores[forfeit] = 0 if pair == RESULT else ~absent[forfeit]
+        if pair == ROUNDS and forfeit.any():
+            lines = lines.assign(map=lines["map"].mask(forfeit, FORFEIT))
+
+        impossible = is_impossible(*scores.T, scrim)
+        for position, name in enumerate(pair):
+            letter = scores[:, position] == LETTER
+            reading.set_aside(lines, letter, name, "says who won but is no score", ["W or L"] * letter.sum())
+            wrong = impossible & (scores.argmax(axis=1) == position)
+            reasons = [_beyond_the_rules(*score) for score in scores[wrong]]
+            reading.set_aside(lines, wrong, name, reasons)
+        scores[impossible[:, None] | (scores == LETTER)] = np.nan
+        lost = reading.has_set_aside(lines, pair) | (np.isnan(scores).sum(axis=1) == 1)
+        lines = lines.assign(**dict(zip(pair, scores.T, strict=True)), **{flag: lost})
+    return lines
+
+
+def _beyond_the_rules(ours: float, theirs: float) -> str:
+    hint = ". If all 24 rounds were played, mark the match as a scrim" if ours + theirs == 24 else ""
+    return f"makes a score of {ours:g}-{theirs:g}, which the rules do not allow{hint}"
