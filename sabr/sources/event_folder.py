@@ -8,6 +8,7 @@ import pandas as pd
 
 from sabr.errors import SabrError
 from sabr.game import INTERNATIONAL, REGIONS
+from sabr.sources.batch import Batch, make_batch
 from sabr.sources.frames import name_keys
 from sabr.sources.linked import present, stacked, under
 from sabr.sources.reading import Reading
@@ -46,7 +47,7 @@ def is_event_folder(folder: Path) -> bool:
     return any((folder / name).is_file() for name in FILES)
 
 
-def event_rows(folder: Path, reading: Reading) -> pd.DataFrame:
+def event_batch(folder: Path, reading: Reading) -> Batch:
     origin = reading.origin
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise SabrError(f"The event folder {origin} lacks {' and '.join(missing)}.")
@@ -58,7 +59,8 @@ def event_rows(folder: Path, reading: Reading) -> pd.DataFrame:
     total = name_keys(stats.texts("stat_type")) == "overall"
     reading.skipped["series-total row"] += int(total.sum())
     filler = (stats.texts("player_name") == "") & (stats.texts("map_name") == "")
-    return stacked(matches, maps, _players(stats.only(~total & ~filler), maps, reading))
+    players = _players(stats.only(~total & ~filler), maps, reading)
+    return make_batch(reading, stacked(matches, maps, players))
 
 
 def region_in_name(event: str) -> str:

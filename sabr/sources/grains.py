@@ -13,7 +13,7 @@ from sabr.sources.frames import group_codes, is_known, name_keys, only
 from sabr.sources.layout import MAP, MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
 from sabr.sources.reading import REPEATED, Reading
 from sabr.sources.scores import is_finished
-from sabr.sources.written_scores import with_checked_scores
+from sabr.sources.written_scores import with_checked_scores, without_half_scores
 
 __all__ = ["SAME_MATCH_WITHIN", "Grains", "split_grains"]
 
@@ -60,11 +60,13 @@ def split_grains(rows: pd.DataFrame, reading: Reading) -> Grains:
     lines = with_one_date(facing_one_way(with_checked_scores(lines, reading), reading), reading)
 
     series = one_row_each(lines, lines["series"].to_numpy(), _SERIES, "match", reading)
-    series["unread"] = np.bincount(lines["series"], lines["unread_result"]) > 0
+    series = without_half_scores(
+        series, RESULT, np.bincount(lines["series"], lines["unread_result"]) > 0, reading
+    )
     lines = _on_their_maps(lines, reading)
     game = group_codes(lines["series"], lines["map_number"])
     maps = one_row_each(lines, game, ["series", *MAP, "pick"], "map", reading)
-    maps["unread"] = np.bincount(game, lines["unread_rounds"]) > 0
+    maps = without_half_scores(maps, ROUNDS, np.bincount(game, lines["unread_rounds"]) > 0, reading)
 
     seats = np.full((2, first.sum()), -1)
     seats[:, lines.index] = np.where(lines["has_players"], [game, lines["side"]], -1)

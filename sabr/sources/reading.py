@@ -59,6 +59,7 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     columns: dict[tuple[str, str], Column] = field(default_factory=dict)  # by file and our name
+    exact_scores: bool = False  # whether scores come from the game, whose custom rules allow any
     _aside: list[pd.DataFrame] = field(default_factory=list)
 
     def set_aside(self, rows: pd.DataFrame, wrong: Any, name: str, reason: Any, values: Any = None) -> None:
@@ -88,11 +89,14 @@ class Reading:
                     flags |= (rows["file"] == file).to_numpy(bool) & rows["row"].isin(lost).to_numpy()
         return flags
 
+    def listed(self) -> pd.DataFrame:
+        """So far, under our own column names and with each row's match_id."""
+        aside = pd.concat([_NONE_ASIDE, *self._aside], ignore_index=True)
+        return aside.drop_duplicates(["file", "row", "column"])
+
     def conclude(self) -> tuple[pd.DataFrame, set[str]]:
         """What was set aside, and the ids of the matches concerned. Refuses if a column has been misread."""
-        aside = pd.concat([_NONE_ASIDE, *self._aside], ignore_index=True).drop_duplicates(
-            ["file", "row", "column"]
-        )
+        aside = self.listed()
         misread = []
         for (file, name), wrong in aside[aside["reason"] != REPEATED].groupby(["file", "column"], sort=False):
             column = self.columns.get((str(file), str(name)))

@@ -34,19 +34,17 @@ def keep_played(grains: Grains, reading: Reading, *, simulated: bool) -> tuple[G
     maps.loc[~(rounds > 0), list(ROUNDS)] = np.nan
     has_stats = _has_stats(grains.players, len(maps))
     awarded = ~has_stats & _is_awarded(maps, rounds)
-    finished = ~awarded & is_finished(maps, scrim=(series["kind"] == "scrim").to_numpy()[owner])
+    any_rules = (series["kind"] == "scrim").to_numpy()[owner] | reading.exact_scores
+    finished = ~awarded & is_finished(maps, scrim=any_rules)
     abandoned = (rounds > 0) & ~finished & ~awarded
-    played = finished | (has_stats | maps["unread"].to_numpy() & np.isnan(rounds)) & ~abandoned
+    played = finished | (has_stats | maps["unread"].to_numpy()) & ~abandoned
 
     stated = (series[RESULT[0]] + series[RESULT[1]]).to_numpy()
     series.loc[~(stated > 0), list(RESULT)] = np.nan
     if (free := any_map(awarded) & any_map(played)).any():
         series.loc[free, list(RESULT)] = with_results(series, maps[played | awarded]).loc[free, list(RESULT)]
     empty = ~(stated > 0) & ~any_map(finished | has_stats | abandoned)
-    unread = empty & (series["unread"].to_numpy() | any_map(played)) & ~(stated == 0)
-    reading.set_aside(
-        series, unread & series["unread"] & ~reading.has_set_aside(series, RESULT), RESULT[0], _HALF
-    )
+    unread = empty & (series["unread"].to_numpy() | any_map(played))
     nil = (stated == 0) | any_map(rounds == 0) | any_map(awarded)
     forfeit = nil & empty & ~(series["date"] > pd.Timestamp.now()).to_numpy()
     undecided = [name_keys(series[side]).str.fullmatch(_PLACEHOLDER).to_numpy(bool) for side in _SIDES]
@@ -81,9 +79,6 @@ def keep_played(grains: Grains, reading: Reading, *, simulated: bool) -> tuple[G
         for name in (side, f"{side}_id")
     }
     return replace(grains, series=series, maps=maps).only(kept, played), series.assign(**teams)[upcoming]
-
-
-_HALF = "is half of a score, and the other half is missing"
 
 
 def _best_of_ones_as_maps(series: pd.DataFrame, maps: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

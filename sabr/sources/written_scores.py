@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from sabr.arrays import Flags
 from sabr.sources.cells import FORFEITED, LETTER
 from sabr.sources.layout import RESULT, ROUNDS
 from sabr.sources.reading import Reading
@@ -27,7 +28,7 @@ def with_checked_scores(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         if pair == ROUNDS and forfeit.any():
             lines = lines.assign(map=lines["map"].mask(forfeit, FORFEIT))
 
-        impossible = is_impossible(*scores.T, scrim)
+        impossible = is_impossible(*scores.T, scrim) & (not reading.exact_scores)
         for position, name in enumerate(pair):
             letter = scores[:, position] == LETTER
             reading.set_aside(lines, letter, name, "says who won but is no score", ["W or L"] * letter.sum())
@@ -35,9 +36,21 @@ def with_checked_scores(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
             reasons = [_beyond_the_rules(*score) for score in scores[wrong]]
             reading.set_aside(lines, wrong, name, reasons)
         scores[impossible[:, None] | (scores == LETTER)] = np.nan
-        lost = reading.has_set_aside(lines, pair) | (np.isnan(scores).sum(axis=1) == 1)
+        lost = reading.has_set_aside(lines, pair)
         lines = lines.assign(**dict(zip(pair, scores.T, strict=True)), **{flag: lost})
     return lines
+
+
+def without_half_scores(
+    table: pd.DataFrame, pair: tuple[str, str], lost: Flags, reading: Reading
+) -> pd.DataFrame:
+    """`unread` flags the series or maps that had a score, and are left without one."""
+    scores = table[list(pair)]
+    whole = scores.notna().all(axis=1)
+    half = ~whole & (scores > 0).any(axis=1)
+    for name in pair:
+        reading.set_aside(table, half & ~lost & table[name].isna(), name, "leaves only half of a score")
+    return table.assign(**scores.where(whole, axis=0), unread=~whole & (half | lost))
 
 
 def _beyond_the_rules(ours: float, theirs: float) -> str:
