@@ -1,18 +1,21 @@
-"""Who is best now, and what just happened."""
+"""What SABR is, what is coming, who is best now, and what just happened."""
 
-from sabr.api import queries
+import streamlit as st
+
 from sabr.ui import markup
-from sabr.ui.frame import open_page
+from sabr.ui.frame import open_page, update_button
 from sabr.ui.panel import show
 from sabr.ui.sections import overview
-from sabr.ui.sections.series import series_list
 
 view = open_page()
-show(markup.grid(overview.best_players(view), overview.best_teams(view)))
+show(overview.introduction(view))
+if old := overview.staleness(view):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(markup.note(old))
+        update_button("Update from VCT Reference")
 
-latest = series_list(view, queries.find_series(view.ratings, "", overview.FEW))
-results = markup.heading("Latest results", "Odds are from the career model.") + latest
 show(
-    markup.grid(results, overview.rising(view)),
+    markup.grid(overview.best_players(view), overview.best_teams(view)),
+    markup.grid(overview.latest_results(view), overview.rising(view)),
     markup.grid(overview.regions(view) + overview.recent_events(view), overview.past_leaders(view)),
 )

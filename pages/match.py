@@ -1,60 +1,57 @@
-"""Find a series, see who was best at an event, or open one series map by map."""
+"""Find a series, or open one map by map."""
 
 import streamlit as st
 
 from sabr.api import queries
-from sabr.ui import markup, url, words
+from sabr.ui import filters, markup, url, words
 from sabr.ui.frame import open_page
+from sabr.ui.navigation import page_file
 from sabr.ui.panel import show, stop
-from sabr.ui.sections import cards
-from sabr.ui.sections import series as blocks
+from sabr.ui.sections import cards, scoreboard
+from sabr.ui.sections.series import series_list, with_career_odds
 
 PAGE_SIZE = 15
 MAX_FOUND = 300
 
 view = open_page()
-found = view.ratings.rows("series", match_id=url.one("match"))
+if url.one("event") and not url.one("match"):  # An event's address in version 1.0.
+    st.switch_page(page_file("event"), query_params=view.parameters(event=url.one("event")))
 
+found = view.ratings.rows("series", match_id=url.one("match"))
 if found.empty:
-    in_event = (
-        queries.series_of_event(view.ratings.results, event, MAX_FOUND)
-        if (event := url.one("event"))
-        else found
+    title = st.container()
+    hint = "Teams, an event, or a date such as June 2025"
+    listed = queries.find_series(
+        view.ratings, url.text("Find a series", "q", placeholder=hint, **filters.HIDDEN), MAX_FOUND
     )
-    show(markup.heading(event if len(in_event) else "Matches", "Odds are from the career model.", level=1))
-    if in_event.empty:
-        if url.one("match") or event:
-            show(markup.note(f"That match or event had not been played by {words.day(view.day)}."))
-        text = url.text(
-            "Find a series", "q", placeholder="Teams, an event, or a date such as 2025-06 or June 2025"
-        )
-    listed = in_event if len(in_event) else queries.find_series(view.ratings, text, MAX_FOUND)
+    with title:
+        count = words.counted(len(listed), "series")
+        about = f"{'The latest ' * (len(listed) == MAX_FOUND)}{count} up to {words.day(view.day)}."
+        missing = markup.note(view.absence("match", url.one("match"))) if url.one("match") else ""
+        show(missing, markup.heading("Matches", about, level=1))
     rows, pager = url.page_of(len(listed), PAGE_SIZE)
-    table = blocks.series_list(view, listed.iloc[rows], "No series matches. Try fewer words.")
-    show(
-        markup.grid(blocks.best_at_event(view, event), markup.heading("Series", "Newest first.") + table)
-        if len(in_event)
-        else table
-    )
-    with st.container(horizontal_alignment="right"):
-        pager()
+    show(series_list(view, listed.iloc[rows], "No series matches. Try fewer words."))
+    pager()
     st.stop()
 
-series = blocks.with_career_odds(view, found).iloc[0]
-players = view.ratings.rows("player_series", match_id=series.match_id)
-about = [view.event(series.event), series.stage, f"Best of {series.best_of}", words.day(series.date)]
-show(markup.element("p", markup.join(about, " · "), kind="muted"), blocks.scoreboard(view, series, players))
-
-sides = view.ratings.rows("team_maps", match_id=series.match_id)
+series = with_career_odds(view, found).iloc[0]
+players, sides = (
+    view.ratings.rows(name, match_id=series.match_id) for name in ("player_series", "team_maps")
+)
+show(
+    scoreboard.banner(view, series), scoreboard.veto(view, series), scoreboard.verdicts(view, series, players)
+)
 if sides.empty:
     stop("The data holds only the result of this series, not its maps.")
-number = cards.choose_map(view, sides)
+
+numbers = sides["map_number"].unique().tolist()
+number = next((number for number in numbers if str(number) == url.one("map")), numbers[0])
+on_map = sides[sides["map_number"] == number]
 rows = view.ratings.rows("player_maps", match_id=series.match_id, map_number=number)
 show(
-    *(
-        cards.team_on_map(view, side, rows[rows["team_id"] == side.team_id])
-        for side in sides[sides["map_number"] == number].itertuples()
-    ),
-    cards.legend(rows),
-    blocks.series_ratings(view, players) if len(players) else "",
+    scoreboard.map_links(view, sides, number),
+    scoreboard.round_strip(view, on_map),
+    scoreboard.box_scores(view, on_map, rows),
+    cards.of_map(view, on_map, rows),
+    cards.of_series(view, players),
 )

@@ -1,39 +1,35 @@
-"""One player: his career, the reasons for his rating, his splits and his maps."""
+"""One player: the career, the reasons for the rating, the splits and the maps."""
 
 from sabr.ui import markup, search, url, words
 from sabr.ui.frame import open_page
-from sabr.ui.panel import show, stop
+from sabr.ui.panel import show
 from sabr.ui.sections import leaderboards, profile
 
 view = open_page()
-leaderboard = leaderboards.current_players(view)
-player_id = url.one("player") or leaderboard["player_id"].iloc[0]
-found = view.ratings.rows("people", player_id=player_id)
-if found.empty or not url.one("player"):
-    search.pick_player(view, "Find a player", lambda row: view.href("player", player=row.player_id))
-if found.empty:
-    stop(f"No player with that id had played by {words.day(view.day)}. Search for him by name.")
+best = leaderboards.current_players(view)["player_id"].iloc[0]
+person = search.known_player(view, url.one("player") or best)
+rating = view.ratings.rows("leaderboard", player_id=person.player_id)
 
-person, rating = found.iloc[0], leaderboard[leaderboard["player_id"] == player_id]
-now = rating.iloc[0] if len(rating) else person
+role = rating["role"].iloc[0] if len(rating) else person.role
 about = [
-    view.team(now),
-    markup.tag(now.role),
-    markup.tag(now.region),
+    view.team_of(person),
+    markup.tag(role),
+    markup.tag(person.region),
     f"Last played {words.day(person.last_played)}",
 ]
-compare = view.href("compare", player=player_id, role=now.role, model="career")
+links = [
+    ("Compare", view.href("compare", player=person.player_id)),
+    ("Find a replacement", view.href("roster", player=person.player_id, model="career")),
+]
 show(
-    markup.heading(
-        person.player, markup.join([*about, markup.link("Compare or replace him", compare)], " · "), level=1
-    ),
-    profile.headline(view, rating.iloc[0]) if len(rating) else markup.note(profile.NOT_RATED_NOW),
+    markup.hero(view.flag(person.player_id) + person.player, about, links, "Player"),
+    profile.headline(view, rating.iloc[0]) if len(rating) else profile.not_rated(view, person),
 )
 
-maps = view.ratings.rows("player_maps", player_id=player_id)
+maps = view.ratings.rows("player_maps", player_id=person.player_id)
 match url.tab(["Over time", "Why this rating", "Agents and maps", "Match log"]):
     case "Over time":
-        profile.career(view, player_id, rating, maps)
+        profile.career(view, person.player_id, rating, maps)
     case "Why this rating":
         profile.explanation(rating)
     case "Agents and maps":

@@ -3,59 +3,58 @@
 import streamlit as st
 
 from sabr.api import queries
-from sabr.api.exports import EXPORTS
+from sabr.api.pages import EXPORTS
 from sabr.api.search import closest, find_teams
-from sabr.ui import filters, markup, url
+from sabr.ui import filters, markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show
 from sabr.ui.sections import leaderboards
 
 PAGE_SIZE = 25
 MAX_EVENTS = 60
-ORDERS = {
-    "Quality": "quality_raw",
-    "Utility": "utility_raw",
-    "Role utility": "role_utility",
-    "VLR rating": "vlr_rating",
-    "Maps": "maps",
-}
 
 view = open_page()
 title = st.container()
 everyone, window = leaderboards.chosen_window(view)
-with title:
-    show(markup.heading("Players", leaderboards.about_window(view, everyone, window), level=1))
+results, dates, offered = view.ratings.results, (window.start, window.as_of), leaderboards.orders(everyone)
 
-players = filters.players(view, everyone)
-results, dates = view.ratings.results, (window.start, window.as_of)
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    hidden = {"label_visibility": "collapsed", "width": 170}
-    if team := url.text("Team", "team", placeholder="Any team", **hidden):
-        players = players[players["team_id"].isin(closest(find_teams(view.ratings, team))["team_id"])]
-    played = {
-        "agent": view.ratings.table("agents")["agent"].tolist(),
-        "event": queries.events_between(results, *dates, MAX_EVENTS),
-    }
-    for column, options in played.items():
-        size = hidden | {"width": 350} if column == "event" else hidden
-        if value := url.choice(
-            st.selectbox,
-            column.capitalize(),
-            options,
-            column,
-            index=None,
-            placeholder=f"Any {column}",
-            **size,
-        ):
-            players = players[
-                players["player_id"].isin(queries.players_who_played(results, column, value, *dates))
-            ]
+with st.container(horizontal=True, vertical_alignment="center"):
+    players = filters.by_region_and_role(filters.by_pool(everyone))
     order = url.choice(
-        st.selectbox, "Sort by", list(ORDERS), "sort", "Quality", format_func="By {}".format, **hidden
+        st.selectbox,
+        "Sort by",
+        list(offered),
+        "sort",
+        "Quality",
+        format_func="By {}".format,
+        width=160,
+        **filters.HIDDEN,
     )
-    players = players.sort_values(ORDERS[order], ascending=False)
-    filters.download(view, "players", lambda: players[[*EXPORTS["players"][1].split(), "provisional"]])
+    with st.popover("More filters"):
+        least = filters.least_maps(view, everyone)
+        team = url.text("Team", "team", placeholder="Any team")
+        agents = view.ratings.table("agents")["agent"].tolist()
+        agent = url.choice(st.selectbox, "Agent", agents, "agent", index=None, placeholder="Any agent")
+        events = queries.events_between(results, *dates, MAX_EVENTS)
+        event = url.choice(st.selectbox, "Event", events, "event", index=None, placeholder="Any event")
+
+players = players[players["maps"] >= least]
+if team:
+    players = players[players["team_id"].isin(closest(find_teams(view.ratings, team))["team_id"])]
+for column, value in {"agent": agent, "event": event}.items():
+    if value:
+        players = players[
+            players["player_id"].isin(queries.players_who_played(results, column, value, *dates))
+        ]
+players = players.sort_values(offered[order], ascending=False)
+
+with title:
+    count = f"{words.counted(len(players), 'player')} {leaderboards.about_period(view, window, least)}"
+    about = markup.join([count, leaderboards.caveats(view, everyone, window)], " ")
+    chosen = {"team": team, "agent": agent, "event": event}
+    removal = ((f"{value} ✕", view.changed(**{name: ""}, page="")) for name, value in chosen.items() if value)
+    show(markup.heading("Players", about, level=1), markup.chips(removal))
 
 rows, pager = url.page_of(len(players), PAGE_SIZE)
-show(leaderboards.full_table(view, players.iloc[rows]))
-pager()
+show(leaderboards.full_table(view, players.iloc[rows], offered, order))
+filters.pager_and_download(view, pager, "players", lambda: players[EXPORTS["players"].exported])

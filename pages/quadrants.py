@@ -1,31 +1,48 @@
-"""Every player by quality and utility."""
+"""Every player by Quality and Utility."""
 
 import streamlit as st
 
-from sabr.ui import filters, markup
-from sabr.ui.charts.players import quadrant_map
+from sabr.api.search import closest, find_players, find_teams
+from sabr.ui import filters, markup, url, words
 from sabr.ui.frame import open_page
-from sabr.ui.navigation import page_file
 from sabr.ui.panel import show, stop
-from sabr.ui.sections import leaderboards
+from sabr.ui.sections import leaderboards, quadrants
 
-MAX_POINTS = 500
+MAX_POINTS, MAX_FOUND = 500, 10
 
 view = open_page()
 about = (
-    "Right is better. Up is more assists and survival, down is more first kills. Click a player to open him."
+    "Right is better. Up and down is only style: assists and staying alive, or taking first duels. "
+    "Open a player by their mark."
 )
 show(markup.heading("Quality and Utility", about, level=1))
 
-players = filters.players(view, leaderboards.current_players(view))
+everyone = leaderboards.current_players(view)
+with st.container(horizontal=True, vertical_alignment="center"):
+    players = filters.by_region_and_role(filters.by_pool(everyone))
+    name = url.text("Find", "name", placeholder="Find a player or team", width=220, **filters.HIDDEN)
+    with st.popover("More filters"):
+        least = filters.least_maps(view, everyone)
+players = players[players["maps"] >= least]
 if players.empty:
-    stop("No player matches these filters. Try fewer, or a lower minimum of maps.")
+    stop(leaderboards.NOBODY)
 
-clicked = quadrant_map(players.nlargest(MAX_POINTS, "maps")).selection.points
-if clicked and "customdata" in clicked[0]:
-    st.switch_page(page_file("player"), query_params=view.parameters(player=clicked[0]["customdata"]))
+named, teams = (closest(find(view.ratings, name)) for find in (find_players, find_teams))
+if len(teams) and not named["closeness"].min() <= teams["closeness"].min():
+    found = players[players["team_id"].isin(teams["team_id"])].head(MAX_FOUND)
+else:
+    found = players[players["player_id"].isin(named["player_id"])].head(MAX_FOUND)
+shown = players.loc[players.nlargest(MAX_POINTS, "maps").index.union(found.index)]
 
-crowded = (
-    f" Showing the {MAX_POINTS} of {len(players):,} with most maps." if len(players) > MAX_POINTS else ""
+count = words.counted(len(players), "player")
+if len(shown) < len(players):
+    count = f"The {len(shown)} busiest of {count}"
+caption = [
+    f"{count} {leaderboards.about_period(view, view.window, least)}",
+    leaderboards.caveats(view, everyone, view.window),
+]
+show(
+    markup.note(f"Nobody on this chart matches “{name}”.") if name and found.empty else "",
+    quadrants.everyone(view, shown, found),
+    markup.element("p", markup.small(markup.join(caption, " "))),
 )
-show(markup.small(leaderboards.about_window(view, view.ratings.table("leaderboard"), view.window) + crowded))

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from sabr.api.search import find_players
-from sabr.ui import columns, filters, markup, url
+from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
@@ -14,23 +14,25 @@ PAGE_SIZE = 25
 
 view = open_page()
 about = (
-    "A player's mean event score is pulled toward his region's mean, harder when he played few events, "
-    "then weighed by attendance. It honours a season; it does not forecast the next."
+    "Who had the best year. A player's mean event score is pulled toward the region's mean, harder after few "
+    "events, and then weighed by attendance. It honours a season; it does not forecast the next."
 )
-show(markup.heading("Seasons", about, level=1))
-
 everyone = view.ratings.table("seasons")
 if everyone.empty:
-    stop("A season board needs maps with all five player stats, and this data has none.")
-years = sorted(everyone["season"].unique().tolist())
-with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-    season = url.choice(st.pills, "Season", years, "season", years[-1], required=True)
-    board = everyone[everyone["season"] == season]
-    board = filters.by_region(board.assign(rank=range(1, len(board) + 1)))
-    if name := url.text("Player", "name", placeholder="Any player", width=170):
-        found = find_players(view.ratings, name)
-        board = board[board["player_id"].isin(found["player_id"])]
-    filters.download(view, f"season-{season}", lambda: board)
+    stop(words.NO_PLAYER_STATS)
+title, years = st.container(), sorted(everyone["season"].unique().tolist())
+with st.container(horizontal=True, vertical_alignment="center"):
+    season = url.choice(st.pills, "Season", years, "season", years[-1], required=True, **filters.HIDDEN)
+    everyone = everyone[everyone["season"] == season]
+    whole = filters.by_pool(everyone)
+    board = filters.by_region(whole)
+    # Tiers are among the rows being ranked, so that they follow the order shown.
+    tier = "tier" if len(board) < len(whole) else "overall_tier"
+    if name := url.text("Player", "name", placeholder="Any player", width=170, **filters.HIDDEN):
+        board = board[board["player_id"].isin(find_players(view.ratings, name)["player_id"])]
+with title:
+    count = f"{words.counted(len(board), 'player')} in {season}."
+    show(markup.heading("Seasons", markup.join([about, count, filters.about_pools(everyone)], " "), level=1))
 
 
 def journey(row: Any) -> str:
@@ -40,25 +42,27 @@ def journey(row: Any) -> str:
 
 layout = [
     columns.RANK,
-    Column("Player", view.player),
+    columns.player(view),
     columns.REGION,
-    markup.figure_column("Events", "events", style="extra"),
-    markup.figure_column("Raw", "raw_score", ".1f", help="His mean event score, adjusted but not shrunk."),
-    Column("Raw ○ to final ●", journey, "wide"),
-    markup.figure_column("Region's mean", "regional_mean", ".1f", "extra"),
+    markup.figure_column("Events", "events"),
     markup.figure_column(
-        "Weight", "weight", ".0%", "extra", "How much his own score counts against the region's mean."
+        "Raw", "raw_score", ".1f", "extra", "The mean event score, adjusted but not shrunk."
     ),
-    markup.figure_column("Shrunk", "shrunk_score", ".1f", "extra"),
-    markup.figure_column("Attendance", "confidence", ".0%", "extra", "From 85% to 100%, by events played."),
-    markup.figure_column("Final", "final_score", ".1f"),
+    Column("Raw ◇ to final ◆", journey, "wide extra"),
+    markup.figure_column("Region's mean", "regional_mean", ".1f", "minor"),
+    markup.figure_column(
+        "Weight", "weight", ".0%", "minor", "How much the raw score counts against the region's mean."
+    ),
+    markup.figure_column("Shrunk", "shrunk_score", ".1f", "minor"),
+    markup.figure_column("Attendance", "confidence", ".0%", "minor", "From 85% to 100%, by events played."),
+    markup.figure_column("Final", "final_score", ".1f", "sorted"),
     Column(
         "Tier",
-        lambda row: markup.badge(row.tier),
+        lambda row: markup.element("b", getattr(row, tier), kind="score"),
         "number",
-        "Within his region: S is the top 5%, then A, B, C, D and F.",
+        "S is the top 5%, then A, B, C, D and F: within the chosen region, or else among everyone.",
     ),
 ]
 rows, pager = url.page_of(len(board), PAGE_SIZE)
 show(markup.table(board.iloc[rows], layout, "No player matches these filters."))
-pager()
+filters.pager_and_download(view, pager, f"season-{season}", lambda: board)

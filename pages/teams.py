@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from sabr.api.exports import EXPORTS
-from sabr.ui import columns, filters, markup, url
+from sabr.api.pages import EXPORTS
+from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.charts.teams import rating_histories
 from sabr.ui.colours import SERIES_COLOURS
 from sabr.ui.frame import open_page
@@ -17,16 +17,19 @@ PAGE_SIZE = 15
 PLOTTED_BY_DEFAULT = 3
 
 view = open_page()
-show(
-    markup.heading(
-        "Teams", "Teams that played in the last 90 days, or in the past year between seasons.", level=1
+title = st.container()
+active = view.ratings.table("teams").query("active")
+with st.container(horizontal=True, vertical_alignment="center"):
+    teams = filters.by_region(filters.by_pool(active))
+    thin = teams["provisional"]
+    if thin.any() and not thin.all() and not url.flag(f"Show {thin.sum():,} provisional", "provisional"):
+        teams = teams[~thin]
+with title:
+    about = (
+        f"{words.counted(len(teams), 'team')} that played in the 90 days to {words.day(view.day)}, "
+        "or in the past year between seasons. Ratings rest on all their results. "
     )
-)
-
-everyone = view.ratings.table("teams")
-with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="bottom"):
-    teams = filters.by_region(everyone[everyone["active"]])
-    filters.download(view, "teams", lambda: teams[EXPORTS["teams"][1].split()])
+    show(markup.heading("Teams", about + filters.about_pools(active), level=1))
 if teams.empty:
     stop("No active team is in this region.")
 
@@ -37,7 +40,9 @@ plotted = url.several("plot", len(SERIES_COLOURS)) or shown["team_id"].head(PLOT
 
 def plot_link(row: Any) -> str:
     if row.team_id not in plotted:
-        return markup.link("Plot", view.changed(plot=[*plotted[1 - len(SERIES_COLOURS) :], row.team_id]))
+        return markup.link(
+            "Plot", view.changed(plot=[*plotted[1 - len(SERIES_COLOURS) :], row.team_id]), "muted"
+        )
     hide = markup.link("Hide", view.changed(plot=[other for other in plotted if other != row.team_id]))
     return markup.dot(hide, SERIES_COLOURS[plotted.index(row.team_id)])
 
@@ -51,7 +56,7 @@ with left:
             shown, [columns.RANK, columns.team(view), rating, score, Column("", plot_link, "number")]
         )
     )
-    pager()
+    filters.pager_and_download(view, pager, "teams", lambda: teams[EXPORTS["teams"].exported])
 with right:
     rating_histories(view.ratings.rows("team_history", team_id=plotted), plotted)
-    show(overview.regions(view))
+    show(markup.apart(view.ratings.rows("teams", team_id=plotted)), overview.regions(view))

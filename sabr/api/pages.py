@@ -1,21 +1,21 @@
 """What the pages need from below the API. They import it from here, never from the layers."""
 
+from sabr.pipeline.catalog import EXPORTS
 from sabr.pipeline.dataset import Dataset, current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
 from sabr.rankings.comparison import waterfall
 from sabr.rankings.drift import without_drift
 from sabr.rankings.standing import with_intervals
-from sabr.sources.spreadsheet import defuse
 from sabr.teams.fit import START_RATING
 
 __all__ = [
+    "EXPORTS",
     "START_RATING",
     "Dataset",
     "Progress",
     "Ratings",
     "current_dataset",
-    "defuse",
     "open_ratings",
     "waterfall",
     "with_intervals",

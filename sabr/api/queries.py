@@ -30,11 +30,6 @@ def find_series(ratings: Ratings, text: str, limit: int) -> pd.DataFrame:
     return ratings.results.query(["series"], sql, [*parameters, limit])
 
 
-def series_of_event(results: Results, event: str, limit: int) -> pd.DataFrame:
-    sql = "SELECT * FROM series WHERE event = ? ORDER BY rowid DESC LIMIT ?"
-    return results.query(["series"], sql, [event, limit])
-
-
 def departed(ratings: Ratings) -> set[str]:
     """The ids of players whose last team is a former one."""
 
@@ -51,8 +46,8 @@ def events_between(results: Results, start: pd.Timestamp, end: pd.Timestamp, lim
     """The largest that overlap the dates, newest first."""
     sql = """
         SELECT event FROM (
-            SELECT * FROM events WHERE last_day >= ? AND first_day <= ? ORDER BY series DESC, event LIMIT ?
-        ) ORDER BY last_day DESC, event
+            SELECT * FROM events WHERE "end" >= ? AND start <= ? ORDER BY series DESC, event LIMIT ?
+        ) ORDER BY "end" DESC, event
     """
     return results.query(["events"], sql, [start, end, limit])["event"].tolist()
 
@@ -68,23 +63,10 @@ def players_who_played(
     return results.query(["player_maps"], sql, [start, end, value])["player_id"]
 
 
-def best_at_event(results: Results, event: str) -> pd.DataFrame:
-    """Mean performance, with its standard error, of those who played a third of the busiest player's maps."""
-    sql = """
-        SELECT player_id, last(player ORDER BY date) AS player, last(team_id ORDER BY date) AS team_id,
-            last(team ORDER BY date) AS team, count(*) AS maps, avg(performance) AS performance,
-            stddev_samp(performance) / sqrt(count(*)) AS performance_se, avg(adr) AS adr,
-            avg(vlr_rating) AS vlr_rating
-        FROM player_maps WHERE event = ? AND performance IS NOT NULL GROUP BY player_id
-        QUALIFY 3 * count(*) >= max(count(*)) OVER () ORDER BY avg(performance) DESC, player_id
-    """
-    return results.query(["player_maps"], sql, [event])
-
-
 def recent_quality(results: Results, players: Sequence[str], since: pd.Timestamp) -> pd.DataFrame:
     """Solid trajectory points, for sparklines."""
     sql = """
-        SELECT player_id, as_of, quality FROM trajectories
+        SELECT player_id, quality FROM trajectories
         WHERE as_of >= ? AND solid AND player_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY as_of
     """
     return results.query(["trajectories"], sql, [since, list(players)])

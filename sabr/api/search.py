@@ -43,7 +43,7 @@ def find_teams(ratings: Ratings, text: str) -> pd.DataFrame:
 
 
 def find_events(ratings: Ratings, text: str) -> pd.DataFrame:
-    return _find(ratings, "event", lambda: ratings.table("events").sort_values("last_day")[::-1], text)
+    return _find(ratings, "event", lambda: ratings.table("events").sort_values("end")[::-1], text)
 
 
 def closest(found: pd.DataFrame) -> pd.DataFrame:

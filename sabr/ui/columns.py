@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
 from sabr import display
 from sabr.arrays import Z90
@@ -17,22 +19,42 @@ MAPS = markup.figure_column("Maps", "maps")
 QUALITY = Column(
     "Quality", lambda row: markup.interval(row.quality, row.quality_low, row.quality_high), "wide"
 )
+IMPACT = Column(
+    "Impact",
+    lambda row: (
+        markup.change(row.impact, "+.2f") + markup.small(words.span(row.impact_low, row.impact_high, "+.1f"))
+    ),
+    "number",
+)
+FORM = markup.grade_column("Form", "form")
 UTILITY = Column(
     "Utility",
     lambda row: words.number(row.utility) + " " + markup.small(words.span(row.utility_low, row.utility_high)),
     "number extra",
 )
+PERFORMANCE = markup.grade_column("Performance", "performance")
+BASELINE = markup.figure_column("Baseline", "overall", style="extra")
+PMR_CHANGE = Column("Change", lambda row: markup.change(pmr_change(row)), "number extra")
 PMR = Column("PMR", lambda row: markup.interval(row.pmr, *pmr_range(row)), "wide")
-KDA = Column("K / D / A", lambda row: kills_deaths_assists(row), "number extra")
-DATE = Column("Date", lambda row: words.day(row.date), "rank extra")
+KDA = Column("K / D / A", lambda row: kills_deaths_assists(row), "number")
 
 
 def player(view: View) -> Column:
+    """With the team that the row's maps were played for."""
     return Column("Player", lambda row: view.player(row) + markup.small(view.team(row)))
 
 
+def player_today(view: View) -> Column:
+    """For rows of `people` or the leaderboard, whose team may be a former one."""
+    return Column("Player", lambda row: view.player(row) + markup.small(view.team_of(row)))
+
+
 def team(view: View) -> Column:
-    return Column("Team", lambda row: view.team(row) + markup.small(markup.tag(row.region)))
+    def cell(row: pd.Series) -> Markup:
+        thin = markup.badge("Provisional", "quiet") if getattr(row, "provisional", False) else ""
+        return view.team(row) + markup.small(markup.tag(row.region), thin)
+
+    return Column("Team", cell)
 
 
 def team_rating(teams: pd.DataFrame) -> Column:
@@ -64,6 +86,11 @@ def map_played(view: View) -> Column:
 
 def pmr_range(row: pd.Series) -> tuple[float, float]:
     return display.clip(row.pmr_raw - Z90 * row.pmr_sd), display.clip(row.pmr_raw + Z90 * row.pmr_sd)
+
+
+def pmr_change(row: pd.Series) -> float:
+    """Between the rounded figures, so that what is shown adds up."""
+    return float(np.round(row.pmr) - np.round(row.overall))
 
 
 def kills_deaths_assists(row: pd.Series) -> str:

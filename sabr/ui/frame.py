@@ -1,14 +1,14 @@
 """The top of every page: the menu, search, the model switch, the date, and what the data is."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
 from sabr import hosting
-from sabr.api.pages import Dataset, Progress, Ratings, current_dataset, open_ratings
+from sabr.api.pages import Dataset, Progress, current_dataset, open_ratings
 from sabr.errors import SabrError
 from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, choose_settings
 from sabr.ui import markup, navigation, search, url, words
@@ -36,14 +36,13 @@ def open_page(opens_on: str = DEFAULT_MODEL) -> View:
     model = url.one("model").lower() if url.one("model").lower() in MODEL_TITLES else opens_on
     ratings = open_ratings(dataset, choose_settings(model, scrims=_rates_scrims(dataset)))
     with progress_bar() as progress:
-        if not ratings.results.open_file():
-            with st.spinner("Rating the matches"):
-                ratings.once("tried to store", lambda: _store_if_possible(ratings, progress))
+        with st.spinner("Rating the matches"):
+            ratings.prepare(progress)
         first, last = ratings.table("summary").iloc[0][["first_day", "last_day"]]
         day, objection = _chosen_day(dataset, first, last)
         if day < last:
             ratings = open_ratings(dataset, ratings.settings, day)
-            ratings.fit_all(progress)
+            ratings.prepare(progress)
     view = View(ratings, model, day)
     st.session_state["day"] = (day.date(), day == last, dataset.version)
     if any(url.one(name) != value for name, value in view.parameters().items()):
@@ -91,12 +90,6 @@ def update_button(label: str) -> None:
         else:
             st.session_state["outcome"] = (f"{report.summary()}\n{data.CREDIT} {data.TERMS}", "done")
     st.rerun()
-
-
-def _store_if_possible(ratings: Ratings, progress: Progress) -> None:
-    """Otherwise, as on a full disk, each table is computed in memory when it is read."""
-    with suppress(SabrError):
-        ratings.store(progress)
 
 
 def _rates_scrims(dataset: Dataset) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from markupsafe import Markup, escape
 
@@ -64,6 +63,13 @@ def term(name: str, text: object = "") -> Markup:
 
 def note(sentence: object, kind: str = "") -> Markup:
     return element("p", sentence, kind=f"note {kind}")
+
+
+def apart(rows: pd.DataFrame) -> Markup:
+    """A warning, if these players or teams are shown together although they are in different pools."""
+    if rows["pool"].nunique() < 2:
+        return Markup()
+    return note("No chain of matches connects these, so their ratings cannot be compared.", "caution")
 
 
 def tag(role_or_region: str) -> Markup:
@@ -155,14 +161,17 @@ def interval(
 
 
 def sparkline(values: Sequence[float]) -> Markup:
-    """On the 0-100 scale's middle stretch, so that rows compare. NaN leaves a gap."""
-    path, pen = [], "M"
-    for step, value in enumerate(values):
-        if not np.isnan(value):
-            x, y = 84 * step / max(len(values) - 1, 1), 26 - 26 * (min(max(value, 10), 100) - 10) / 90
-            path.append(f"{pen}{x:.0f} {y:.0f}h0.1")
-        pen = "M" if np.isnan(value) else "L"
-    return Markup(f'<svg class="spark" role="img" aria-label="Trend"><path d="{"".join(path)}"/></svg>')
+    """Centred on its own mean, and equally steep in every row."""
+    if len(values) < 2:
+        return Markup()
+    middle = sum(values) / len(values)
+    points = (
+        f"{84 * step / (len(values) - 1):.0f},{min(max(13 - 0.7 * (value - middle), 0), 26):.1f}"
+        for step, value in enumerate(values)
+    )
+    return Markup(
+        f'<svg class="spark" role="img" aria-label="Trend"><polyline points="{" ".join(points)}"/></svg>'
+    )
 
 
 def table(

@@ -34,7 +34,7 @@ def everything(view: View) -> None:
             *(
                 Hit(
                     row.event,
-                    f"Event · {words.day(row.last_day)}",
+                    f"Event · {words.day(row.end)}",
                     view.href("event", event=row.event),
                     row.closeness,
                 )

@@ -88,4 +88,4 @@ class View:
 
     def _countries(self) -> dict[str, str]:
         people = self.ratings.table("people")
-        return dict(zip(people["player_id"], people.get("country", []), strict=False))
+        return dict(zip(people["player_id"], people["country"], strict=True))

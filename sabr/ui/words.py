@@ -26,6 +26,8 @@ HELP = {
     )
     for term in terms.split(", ")
 }
+# The only labels of a team's map that say more than its score does.
+NOTABLE_MAPS = {"Strategic win": "Strategic wins", "Heroic loss": "Heroic losses"}
 NO_PLAYER_STATS = (
     "There are no player ratings, because this data holds match results but no player stats. "
     "Teams and matches are rated; add player rows on the Data page."
@@ -48,7 +50,7 @@ def span(low: Any, high: Any, spec: str = ".0f") -> str:
 
 def chance(probability: float) -> str:
     """Never 0% or 100%, which no model can know."""
-    return f"{min(max(probability, 0.01), 0.99):.0%}"
+    return MISSING if pd.isna(probability) else f"{min(max(probability, 0.01), 0.99):.0%}"
 
 
 def day(moment: pd.Timestamp) -> str:

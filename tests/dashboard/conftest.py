@@ -4,9 +4,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
 
+import sabr
 from sabr.home import dashboard_folder
 from sabr.ui import panel
-from tests.fixtures.browser import find_chromium
+from tests.fixtures.browser import find_chromium, serving, settle
 
 expect.set_options(timeout=30_000)
 
@@ -26,6 +27,42 @@ def page(browser):
     context.close()
 
 
+@pytest.fixture(scope="session")
+def demo_site(tmp_path_factory):
+    """One server of the demo league for every test that changes nothing: its home and its address."""
+    home = tmp_path_factory.mktemp("demo")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SABR_HOME", str(home))
+        sabr.build()
+    with serving(home) as server:
+        yield home, server.url
+
+
+@pytest.fixture(scope="module")
+def screen():
+    """A module of tests overrides this to use another device."""
+    return {"viewport": {"width": 1440, "height": 1000}}
+
+
+@pytest.fixture(scope="module")
+def demo_tab(browser, demo_site, screen):
+    tab = browser.new_page(**screen)
+    tab.goto(demo_site[1])
+    settle(tab)
+    yield tab
+    tab.close()
+
+
+@pytest.fixture
+def demo(demo_tab, demo_site, monkeypatch):
+    """A loaded tab on the demo, to steer with `follow`. The API reads the same ratings meanwhile."""
+    monkeypatch.setenv("SABR_HOME", str(demo_site[0]))
+    yield demo_tab
+    settle(demo_tab)
+    text = " ".join(demo_tab.locator(".panel").all_inner_texts())
+    assert not re.search(r"\b(nan|NaN|None|NaT)\b|<NA>|\d\.\d{4}|\w_\w+_", text)
+
+
 @pytest.fixture
 def visit(monkeypatch):
     """Opens a page, fails if it raised, and gives the HTML of its panels."""
@@ -41,7 +78,7 @@ def visit(monkeypatch):
         app.run()
         assert not app.exception, (page, parameters, app.exception[0].value, app.exception[0].stack_trace)
         text = re.sub('href=".*?"', "", "".join(shown))
-        assert "Data to" in text
+        assert "Data to" in text or "no matches to show" in text
         assert "note problem" not in text
         assert not re.search(r"\b(nan|NaN|NaT|inf)\b|&lt;NA", text), (page, parameters)
         return text

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-import sabr
 from sabr.ui.navigation import MENU
 from sabr.ui.sections.method import PARTS
 from tests.fixtures import matches
@@ -12,7 +11,8 @@ from tests.fixtures import matches
 PAGES = [name for section in MENU.values() for name in section]
 PARAMETERS = (
     "model as_of player team opponent match map event region role maps page sort agent season tab with plot "
-    "out sub q name drift thin series players team_layer beta months min_maps anchor pmr topic scrims"
+    "out sub q name drift thin series players team_layer beta months min_maps anchor pmr topic "
+    "scrims side pool provisional"
 ).split()
 TABS = ["Why this rating", "Agents and maps", "Match log"]
 STORES = {
@@ -31,6 +31,8 @@ def test_thin_stores(visit, tmp_path, store, model):
         visit(page, model=model, player="10", match="1" if page == "match" else "", out="10", sub="21")
     for tab in TABS:
         visit("player", model=model, tab=tab)
+    for tab in ("Why this rating", "Maps"):
+        visit("team", model=model, tab=tab)
     for tab, (_, topics) in PARTS.items():
         for topic in topics or [""]:
             visit("method", model=model, tab=tab, topic=topic)
@@ -58,23 +60,14 @@ def test_pages_work_where_the_ratings_cannot_be_stored(visit, small_store, home)
 def test_filters_that_match_nothing(visit, small_store):
     assert "No player matches" in visit("players", team="zzz")
     assert "No player matches" in visit("quadrants", maps="999")
-    assert "Nobody matches" in visit("compare", player="1", maps="999")
     assert "No player matches" in visit("seasons", name="zzz")
     assert "No series matches" in visit("match", q="zzz")
     assert "Nobody is ranked" in visit("lab", min_maps="200")
 
 
-def test_a_shortlist_of_upgrades_holds_only_better_players(visit, small_store):
-    players = sabr.export("players", "career")
-    sixth = players.iloc[5]
-    shortlist = visit("compare", player=sixth.player_id, upgrades="true").partition("Who could replace")[2]
-    listed = set(players["player"]) & set(re.findall(r">(\w+)</a>", shortlist))
-    assert listed == set(players[:5].query("team != @sixth.team")["player"])
-
-
 def test_the_off_season_is_explained(visit, small_store):
-    assert "latest full window" in visit("players", as_of="2025-01-10")
-    assert "No player matches" in visit("players", as_of="2025-01-10", thin="true")
+    assert "latest full window" in visit("players", model="window", as_of="2025-01-10")
+    assert "No player matches" in visit("players", model="window", as_of="2025-01-10", thin="true")
     for page in PAGES:
         visit(page, as_of="2025-01-10")
 
@@ -82,15 +75,18 @@ def test_the_off_season_is_explained(visit, small_store):
 def test_a_region_that_lacks_a_stat_is_named(visit, small_league, tmp_path):
     rows = small_league.rows.query("date < '2024-02-28'")
     matches.load(tmp_path / "a.csv", rows.assign(kast=rows["kast"].mask(rows["event_region"] == "China")))
-    assert "lack some stats: China" in visit("players")
+    assert "lack some stats: China" in visit("players", model="window")
 
 
 def test_scrims_show_only_on_request_and_never_on_a_read_only_dashboard(visit, tmp_path, monkeypatch):
-    monkeypatch.setenv("SABR_READ_ONLY", "0")
-    matches.load(tmp_path / "a.csv", matches.series(kind="scrim"))
-    assert "a.csv" in visit("data")
-    matches.load(tmp_path / "b.csv", matches.series(2, "Wrens", "Herons"))
-    assert "Owls" not in visit("teams")
-    assert "Owls" in visit("teams", scrims="true")
+    matches.load(tmp_path / "secret.csv", matches.player_maps(kind="scrim"))
     monkeypatch.setenv("SABR_READ_ONLY", "1")
-    assert "Owls" not in visit("teams", scrims="true")
+    assert not re.search("secret|owls|scrim", "".join(visit(page) for page in PAGES), re.IGNORECASE)
+    monkeypatch.setenv("SABR_READ_ONLY", "0")
+    assert "secret.csv" in visit("data")
+    matches.load(tmp_path / "b.csv", matches.series(2, "Wrens", "Herons"))
+    assert "Owls" not in visit("match")
+    assert "Owls" in visit("match", scrims="true")
+    monkeypatch.setenv("SABR_READ_ONLY", "1")
+    shown = "".join(visit(page, scrims="true") for page in PAGES)
+    assert not re.search("secret|owls|scrim", shown, re.IGNORECASE)

@@ -14,15 +14,7 @@ Trace = dict[str, Any]
 GUIDE = {"color": NEUTRAL, "width": 1, "dash": "dot"}
 
 
-def draw(
-    traces: Sequence[Trace],
-    alt: str,
-    x: dict,
-    y: dict,
-    height: int = 340,
-    on_select: Any = "ignore",
-    **layout: Any,
-) -> Any:
+def draw(traces: Sequence[Trace], alt: str, x: dict, y: dict, height: int = 340, **layout: Any) -> None:
     """`alt` describes the chart to screen readers, and is its key."""
     style = {
         "height": height,
@@ -34,14 +26,7 @@ def draw(
         "dragmode": False,  # Or a finger on the chart could not scroll the page.
     }
     figure = {"data": list(traces) or [{"type": "scatter"}], "layout": style | layout}
-    return st.plotly_chart(
-        figure,
-        config={"displayModeBar": False},
-        key=alt,
-        alt=alt,
-        on_select=on_select,
-        selection_mode="points",
-    )
+    st.plotly_chart(figure, config={"displayModeBar": False}, key=alt, alt=alt)
 
 
 def plain(text: str) -> str:

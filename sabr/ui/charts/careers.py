@@ -4,25 +4,42 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
-from sabr.ui import words
+from sabr.ui import markup, words
 from sabr.ui.charts.base import Trace, band, bars, dots, draw, hover, level, line, plain, upright
 from sabr.ui.colours import NEUTRAL, SERIES_COLOURS
 
 BAND_OVERHANG = pd.Timedelta(days=6)
 TEAM_STRIP, EVENT_STRIP = 108, -4
-STRIP_COLOUR = "#646a80"
+STRIP_COLOUR = "#44525f"
+
+
+def smoothed(trajectories: pd.DataFrame) -> bool:
+    """The window model has no hindsight, and repeats its Quality there."""
+    return bool(((trajectories["hindsight"] - trajectories["quality"]).abs() > 1e-6).any())
+
+
+def about(trajectories: pd.DataFrame) -> Markup:
+    if not smoothed(trajectories):
+        return Markup("The band is the 90% range, and hollow points rest on few maps.")
+    return (
+        "The line is Quality in "
+        + markup.term("Hindsight", "hindsight")
+        + ", with its 90% range. Dots are the ratings given at the time."
+    )
 
 
 def career_curves(
     trajectories: pd.DataFrame, player_ids: list[str], maps: pd.DataFrame | None = None
 ) -> None:
-    """Each player's curve and band. With his `maps`, the first player's teams and events are marked."""
+    """Each player's curve and band. With `maps`, the first player's teams and events are marked."""
     traces: list[Trace] = []
     shapes = [level(50)]
     for player_id, colour in zip(player_ids, SERIES_COLOURS, strict=False):
         points = trajectories[trajectories["player_id"] == player_id]
-        traces += _curve(points, colour, named=len(player_ids) > 1)
+        curve = _in_hindsight if smoothed(points) else _as_rated
+        traces += curve(points, colour, named=len(player_ids) > 1)
     if maps is not None:
         stints = _stints(maps)
         traces += [_team_strip(stints), _event_marks(maps)]
@@ -44,7 +61,33 @@ def career_curves(
     )
 
 
-def _curve(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Trace]:
+def _in_hindsight(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Trace]:
+    """One unbroken curve up to the last month played, over the ratings that were given at the time."""
+    played = points[points["played"]]
+    shown = points[points["as_of"] <= played["as_of"].max()].dropna(subset="hindsight")
+    shown = shown.assign(**{f"quality{end}": shown[f"hindsight{end}"] for end in ("", "_low", "_high")})
+    edges = (shown[name].to_numpy().round(1) for name in ("quality_low", "quality_high"))
+    yield band([(shown["as_of"].dt.strftime("%Y-%m-%d").to_numpy(), *edges)], colour, 0.1 if named else 0.16)
+    style = {
+        "mode": "lines" if len(shown) > 1 else "markers",
+        "line": {"color": colour, "width": 3, "shape": "spline"},
+    }
+    name = points["player"].iloc[-1] if named else ""
+    yield line(
+        shown["as_of"], shown["quality"], name, colour, **style, **hover(_describe(shown, "In hindsight"))
+    )
+    yield dots(
+        played["as_of"],
+        played["quality"],
+        "",
+        colour,
+        5,
+        opacity=0.55,
+        **hover(_describe(played, "At the time")),
+    )
+
+
+def _as_rated(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Trace]:
     if points.empty:
         return
     solid, thin = points["solid"].to_numpy(), points[points["played"] & points["provisional"]]
@@ -68,10 +111,10 @@ def _curve(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Trace]:
     yield dots(thin["as_of"], thin["quality"], "", colour, 7, "circle-open", **hover(_describe(thin)))
 
 
-def _describe(points: pd.DataFrame) -> list[str]:
+def _describe(points: pd.DataFrame, label: str = "Quality") -> list[str]:
     columns = ["player", "team", "as_of", "quality", "quality_low", "quality_high", "maps"]
     return [
-        f"{row.player}, {row.team}\n{words.day(row.as_of)}\nQuality {row.quality:.0f} "
+        f"{row.player}, {row.team}\n{words.day(row.as_of)}\n{label} {row.quality:.0f} "
         f"({words.span(row.quality_low, row.quality_high)}), {words.counted(row.maps, 'map')}"
         for row in points[columns].itertuples()
     ]

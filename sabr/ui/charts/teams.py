@@ -28,7 +28,7 @@ def rating_curve(history: pd.DataFrame, signings: pd.DataFrame) -> None:
     changes = history[history["match_id"].isin(joined.index)]
     texts = (f"{words.day(row.date)}\nIn: {joined[row.match_id]}" for row in changes.itertuples())
     marks = dots(
-        changes["date"], changes["rating"], "Roster change", SERIES_COLOURS[1], 11, "diamond", **hover(texts)
+        changes["date"], changes["rating"], "Roster change", SERIES_COLOURS[1], 9, "diamond", **hover(texts)
     )
     traces = [band([stepped], ACCENT), _steps(history, ACCENT) | {"name": "Rating"}, marks]
     draw(traces, "The team's rating over time", {"type": "date"}, {"title": "Rating"})

@@ -1,15 +1,27 @@
 """The player leaderboard's rows, and the sentences that explain them."""
 
+from collections.abc import Collection
+
 import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import queries
-from sabr.ui import columns, markup, url, words
+from sabr.game import UNKNOWN_ROLE
+from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import stop
 from sabr.ui.view import View
 
 TREND_MONTHS = 12
+NOBODY = "No player matches these filters. Try fewer, or a lower minimum of maps."
+ORDERS = {
+    "Quality": "quality_raw",
+    "Impact": "impact",
+    "Form": "form",
+    "Utility": "utility_raw",
+    "Maps": "maps",
+    "VLR rating": "vlr_rating",
+}
 
 
 def current_players(view: View) -> pd.DataFrame:
@@ -30,52 +42,78 @@ def chosen_window(view: View) -> tuple[pd.DataFrame, pd.Series]:
     return players, windows[windows["is_current"]].iloc[0]
 
 
-def about_window(view: View, players: pd.DataFrame, window: pd.Series) -> str:
-    least = view.ratings.settings.min_maps
-    sentences = [
-        f"Players with {least} or more maps from {words.day(window.start)} to {words.day(window.as_of)}."
-    ]
+def about_period(view: View, window: pd.Series, least: int) -> str:
+    """Who is listed, and which maps their ratings rest on. It follows the word "players"."""
+    who = f"with {least} or more maps" if least > 1 else "who played"
+    basis = ", rated on their whole careers" if view.model == "career" else ""
+    return f"{who} from {words.period(window.start, window.as_of)}{basis}."
+
+
+def caveats(view: View, players: pd.DataFrame, window: pd.Series) -> Markup:
+    """What a reader must know before trusting a board of these players."""
+    least, sentences = view.ratings.settings.min_maps, [filters.about_pools(players), built_in_scale(view)]
     if not window.ranked:
-        sentences = [f"Nobody has {least} maps yet, so these ratings are provisional."]
+        sentences.append(f"Nobody has {least} maps yet, so these ratings are provisional.")
     elif window.as_of < view.day:
         sentences.append("Too few have played since, so this is the latest full window.")
     regulars, ranked = players["maps_played"] >= least, ~players["provisional"]
-    if missing := sorted(
-        set(players["region"][regulars].unique()) - set(players["region"][ranked].unique()) - {""}
-    ):
-        sentences.append(f"Missing because its matches lack some stats: {', '.join(missing)}.")
-    return " ".join(sentences)
+    if missing := set(players["region"][regulars].unique()) - set(players["region"][ranked].unique()) - {""}:
+        sentences.append(f"Missing because its matches lack some stats: {', '.join(sorted(missing))}.")
+    return markup.join(sentences, " ")
 
 
-def full_table(view: View, players: pd.DataFrame) -> Markup:
-    trends = _trends(view, players["player_id"].tolist())
-    layout = [
-        columns.RANK,
-        columns.player(view),
-        columns.ROLE,
-        columns.REGION,
-        columns.MAPS,
-        columns.QUALITY,
-        Column("Likely rank", _likely_rank, "number extra"),
-        Column("In role", lambda row: words.number(row.role_percentile / 100, ".0%"), "number extra"),
-        Column("Trend", lambda row: markup.sparkline(trends.get(row.player_id, [])), "extra"),
-        columns.UTILITY,
-        markup.figure_column("Role utility", "role_utility", style="extra"),
-        markup.figure_column("VLR", "vlr_rating", ".2f", "extra"),
-    ]
-    return markup.table(
-        players, layout, "No player matches these filters. Try fewer, or a lower minimum of maps."
+def built_in_scale(view: View) -> str:
+    if not view.ratings.table("loadings")["built_in_scales"].any():
+        return ""
+    return (
+        "There are too few players to measure their spread, so the scale is a built-in one, from "
+        "professionals. 50 is the average of these players, not of the world."
     )
 
 
+def orders(players: pd.DataFrame) -> dict[str, str]:
+    """The orders that these players have figures for."""
+    return {
+        title: field for title, field in ORDERS.items() if title == "Quality" or players[field].notna().any()
+    }
+
+
+def full_table(view: View, players: pd.DataFrame, offered: Collection[str], order: str) -> Markup:
+    """A phone has room for Quality and one more figure: the sorted one, or else Impact."""
+    trends = _trends(view, players["player_id"].tolist())
+
+    def sortable(column: Column, title: str, hidden: str = "extra") -> list[Column]:
+        link = markup.link(column.title, view.changed(sort=title, page=""))
+        style = f"{column.style} {'sorted' if title == order else hidden}"
+        return [Column(link, column.cell, style, words.HELP.get(column.title, ""))] * (title in offered)
+
+    layout = [
+        columns.RANK,
+        columns.player_today(view),
+        *[columns.ROLE] * bool((players["role"] != UNKNOWN_ROLE).any()),
+        *[columns.REGION._replace(style="minor")] * bool((players["region"] != "").any()),
+        *sortable(columns.QUALITY, "Quality", hidden=""),
+        *sortable(columns.IMPACT, "Impact", hidden="" if order == "Quality" else "extra"),
+        *sortable(columns.FORM, "Form"),
+        Column("Trend", lambda row: markup.sparkline(trends.get(row.player_id, [])), "minor"),
+        Column("Likely rank", _likely_rank, "number extra"),
+        *sortable(columns.UTILITY, "Utility", hidden="minor"),
+        *sortable(columns.MAPS, "Maps"),
+        *sortable(markup.figure_column("VLR", "vlr_rating", ".2f"), "VLR rating", hidden="minor"),
+    ]
+    return markup.table(players, layout, NOBODY)
+
+
 def _likely_rank(row: pd.Series) -> str:
-    return markup.small("provisional") if row.provisional else words.span(row.rank_low, row.rank_high)
+    return (
+        markup.badge("Provisional", "quiet") if row.provisional else words.span(row.rank_low, row.rank_high)
+    )
 
 
 def _trends(view: View, player_ids: list[str]) -> dict[str, list[float]]:
-    ends = view.ratings.table("windows")["as_of"].tail(TREND_MONTHS).tolist()
+    since = view.day - pd.DateOffset(months=TREND_MONTHS)
     trends: dict[str, list[float]] = {}
-    points = queries.recent_quality(view.ratings.results, player_ids, ends[0])
-    for player_id, end, quality in points.itertuples(index=False):
-        trends.setdefault(player_id, [float("nan")] * len(ends))[ends.index(end)] = quality
+    points = queries.recent_quality(view.ratings.results, player_ids, since)
+    for player_id, quality in zip(points["player_id"], points["quality"], strict=True):
+        trends.setdefault(player_id, []).append(quality)
     return trends

@@ -5,42 +5,93 @@ from markupsafe import Markup
 
 from sabr.api import queries
 from sabr.api.matchups import region_table
-from sabr.game import REGIONS
-from sabr.ui import columns, markup, words
+from sabr.game import REGIONS, UNKNOWN_ROLE
+from sabr.ui import columns, filters, markup, words
 from sabr.ui.markup import Column
-from sabr.ui.sections.leaderboards import about_window
+from sabr.ui.sections import leaderboards
+from sabr.ui.sections.series import series_list
 from sabr.ui.view import View
 
 TOP, FEW, PAST_LEADERS = 8, 6, 12
-RISE_MONTHS = 3
+RISE_MONTHS, STALE_DAYS = 3, 7
+
+
+def introduction(view: View) -> Markup:
+    term = markup.term
+    impact = (
+        ", and "
+        + term("Impact")
+        + " is the rounds a map that they add over an average starter in the same role"
+        if view.model == "career"
+        else ""
+    )
+    sentences = (
+        "SABR rates Valorant players and teams, allowing for who they played with and against. A player's "
+        + term("Quality")
+        + " runs from 0 to 100, where 50 is average"
+        + impact
+        + "."
+    )
+    title = markup.element("h1", "Who is ", markup.element("em", "really"), " the best?")
+    return markup.element("header", title, markup.element("p", sentences), kind="welcome")
+
+
+def staleness(view: View) -> str:
+    """A sentence if real data that is shown as today's has had no match for a while."""
+    days = (pd.Timestamp.now() - view.day).days
+    if view.ratings.dataset.simulated or view.ratings.as_of is not None or days < STALE_DAYS:
+        return ""
+    return f"The latest match in this data was played on {words.day(view.day)}, {days:,} days ago."
 
 
 def best_players(view: View) -> Markup:
     players = view.ratings.table("leaderboard")
     if players.empty:
         return markup.heading("Best players") + markup.note(words.NO_PLAYER_STATS)
+    best = _top(players)
+    regions = [region for region in REGIONS if (players["region"] == region).any()]
     shortcuts = [
         ("All players", view.href("players")),
-        *((markup.tag(region), view.href("players", region=region)) for region in REGIONS),
+        *((markup.tag(region), view.href("players", region=region)) for region in regions),
     ]
-    layout = [columns.RANK, columns.player(view), columns.ROLE, columns.QUALITY._replace(style="half")]
-    about = about_window(view, players, view.window)
+    layout = [
+        columns.RANK,
+        columns.player_today(view),
+        *[columns.ROLE] * bool((best["role"] != UNKNOWN_ROLE).any()),
+        columns.QUALITY._replace(style="wide"),
+        *[columns.IMPACT] * bool(best["impact"].notna().any()),
+    ]
+    least = view.ratings.settings.min_maps if view.window.ranked else 0
+    about = [
+        f"Players {leaderboards.about_period(view, view.window, least)}",
+        leaderboards.caveats(view, players, view.window),
+    ]
     return (
-        markup.heading("Best players", about)
-        + markup.table(players.head(TOP), layout)
+        markup.heading("Best players", markup.join(about, " "))
+        + markup.table(best, layout)
         + markup.chips(shortcuts)
     )
 
 
 def best_teams(view: View) -> Markup:
-    teams = view.ratings.table("teams").head(TOP)
-    teams = teams[teams["active"]]
-    layout = [columns.RANK, columns.team(view), columns.team_rating(teams)._replace(style="half")]
-    shortcuts = [("All teams", view.href("teams")), ("Head to head", view.href("matchup"))]
+    active = view.ratings.table("teams").query("active")
+    best = _top(active)
+    layout = [columns.RANK, columns.team(view), columns.team_rating(best)._replace(style="half")]
+    shortcuts = [("All teams", view.href("teams")), ("Match preview", view.href("matchup"))]
+    about = [f"Ratings on {words.day(view.day)}, from all results until then.", filters.about_pools(active)]
     return (
-        markup.heading("Best teams", "Bands show the 90% range.")
-        + markup.table(teams, layout)
+        markup.heading("Best teams", markup.join(about, " "))
+        + markup.table(best, layout)
         + markup.chips(shortcuts)
+    )
+
+
+def latest_results(view: View) -> Markup:
+    series = queries.find_series(view.ratings, "", FEW)
+    return (
+        markup.heading("Latest results")
+        + series_list(view, series)
+        + markup.chips([("All results", view.href("match"))])
     )
 
 
@@ -59,7 +110,7 @@ def rising(view: View) -> Markup:
         columns.player(view),
         markup.figure_column("Then", "quality_before"),
         markup.figure_column("Now", "quality"),
-        markup.change_column("Change", "change"),
+        Column("Change", lambda row: markup.change(round(row.quality) - round(row.quality_before)), "number"),
     ]
     about = f"The largest gains in Quality since {words.day(earlier.iloc[-1])}."
     return markup.heading("Rising", about) + markup.table(
@@ -76,21 +127,19 @@ def regions(view: View) -> Markup:
             "Rating", lambda row: markup.interval(row.rating, row.rating_low, row.rating_high, scale), "half"
         ),
     ]
-    about = "The average active team in this data, always from the career model."
+    about = "The average active team in this data, by the career model."
     return markup.heading("Strongest region", about) + markup.table(
         table, layout, "The data names no regions."
     )
 
 
 def recent_events(view: View) -> Markup:
-    events = view.ratings.table("events").nlargest(FEW, "last_day")
+    events = view.ratings.table("events").query("series > 0").nlargest(FEW, "end")
     layout = [
         Column("Event", lambda row: view.event(row.event)),
-        Column("Last match", lambda row: words.day(row.last_day), "number"),
+        Column("Last match", lambda row: words.day(row.end), "number"),
     ]
-    return markup.heading("Recent events", "Open one to see who was best there.") + markup.table(
-        events, layout, "The data names no events."
-    )
+    return markup.heading("Recent events") + markup.table(events, layout, "The data names no events.")
 
 
 def past_leaders(view: View) -> Markup:
@@ -109,3 +158,9 @@ def past_leaders(view: View) -> Markup:
     return markup.heading("Who led when", about) + markup.table(
         leaders, layout, "No month has ranked enough players yet."
     )
+
+
+def _top(board: pd.DataFrame) -> pd.DataFrame:
+    """The head of the largest pool. Provisional rows show only while nobody is ranked."""
+    rows = board if board["provisional"].all() else board[~board["provisional"]]
+    return rows[rows["pool"] == rows["pool"].min()].head(TOP)
