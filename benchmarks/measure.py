@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import psutil
 
+from tests.fixtures.browser import SABR
+
 Results = dict[str, str]
 
 
@@ -39,6 +41,10 @@ def run(command: list, home: Path) -> Cost:
         if process.returncode:
             raise RuntimeError(f"{command} failed: {output.read()}")
         return Cost(seconds, peak / 2**20, output.read())
+
+
+def sabr(home: Path, *arguments: object) -> Cost:
+    return run([*SABR, *arguments], home)
 
 
 def print_table(title: str, columns: dict[str, Results]) -> None:

@@ -11,8 +11,8 @@ from benchmarks.datasets import Dataset
 from benchmarks.measure import Results, run
 from sabr.api.ratings import load_ratings
 from sabr.evaluation.nuts_check import agreement, window_of
-from sabr.game import STATS
 from sabr.players.window.fast import fit_stats
+from sabr.rated_stats import STATS
 from tests.fixtures.browser import SABR
 
 
@@ -20,8 +20,8 @@ def measure(dataset: Dataset) -> Results:
     from sabr.players.window import nuts
 
     os.environ["SABR_HOME"] = str(dataset.built_home())
-    ratings = load_ratings().run
-    window = window_of(ratings, ratings.current_end)
+    ratings = load_ratings("window").run
+    window = window_of(ratings, ratings.calendar.current)
     with threadpool_limits(1):
         fast = median(timeit.repeat(lambda: fit_stats(window.design, window.response), number=1, repeat=21))
 
@@ -33,7 +33,7 @@ def measure(dataset: Dataset) -> Results:
         trace = nuts.nutpie.sample(model, progress_bar=False)
         compiling, sampling = compiling + compiled - started, sampling + time.perf_counter() - compiled
         gaps = agreement(posterior, nuts.summarise(trace))
-        results[f"{STATS[stat].upper()}: gap in means, gap in sds"] = (
+        results[f"{list(STATS)[stat].upper()}: gap in means, gap in sds"] = (
             f"{gaps['mean_gap']:.3f} sd, {gaps['sd_gap']:.1%}"
         )
 

@@ -7,9 +7,9 @@ import sys
 import pytest
 from typer.main import get_command
 
-from sabr.api.exports import EXPORTS
 from sabr.cli import app, main
 from sabr.home import CHECKOUT
+from sabr.pipeline.catalog import EXPORTS
 from sabr.settings import Settings, choose_settings
 
 DOCS = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]

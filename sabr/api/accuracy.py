@@ -12,18 +12,18 @@ from sabr.errors import SabrError
 from sabr.evaluation import match_studies, player_studies, team_studies
 from sabr.evaluation.backtest import Backtest, run_backtest
 from sabr.evaluation.published import beside_published
-from sabr.game import STATS
-from sabr.pipeline import player_tables
+from sabr.pipeline import window_tables
 from sabr.pipeline.dataset import Dataset, current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress, Run
+from sabr.rated_stats import STATS
 from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, Settings, choose_settings
 
 STUDIES: dict[str, Callable[[Run], pd.DataFrame]] = {
     "beta-grid": team_studies.beta_grid,
     "cadence": team_studies.cadence,
     "team-distributions": team_studies.team_distributions,
-    "loadings": player_tables.loadings,
+    "loadings": window_tables.loadings,
     "stability": player_studies.stability,
     "vlr-agreement": player_studies.vlr_agreement,
     "pmr-calibration": match_studies.pmr_calibration,
@@ -43,7 +43,7 @@ def backtest(
     dataset: Dataset | None = None,
 ) -> Backtest:
     """Walk-forward accuracy of both presets, the baselines and, if given, the model in a settings file."""
-    models = [(MODEL_TITLES[model], choose_settings(model)) for model in ("career", "window")]
+    models = [(MODEL_TITLES[model], choose_settings(model)) for model in MODEL_TITLES]
     models += [("Your settings", choose_settings(file=settings))] if settings else []
     span = [None if day is None else parse_day(day) for day in (since, until)]
     return shared_cache()(run_backtest, dataset or current_dataset(), tuple(models), *span, progress=progress)
@@ -65,7 +65,7 @@ def study_of(ratings: Ratings, name: str) -> pd.DataFrame:
 
 def check_nuts(
     as_of: Day | None = None,
-    stats: Sequence[str] = STATS,
+    stats: Sequence[str] = tuple(STATS),
     *,
     progress: Progress | None = None,
     **changes: Any,
@@ -76,7 +76,7 @@ def check_nuts(
     if unknown := set(stats) - set(STATS):
         raise SabrError(f"There is no stat called {min(unknown)!r}. Choose from {', '.join(STATS)}.")
     ratings = load_ratings("window", as_of, **changes | {"player_layer": "window"})
-    end = ratings.as_of or ratings.run.current_end
+    end = ratings.as_of or ratings.run.calendar.current
     return marked(check_against_nuts(ratings.run, end, stats, progress or (lambda done, text: None)), ratings)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sabr.commands.options import AsOf, Model, Output, SettingsFile, progress_bar, say, write_table
-from sabr.game import STATS
+from sabr.rated_stats import STATS
 
 app = typer.Typer()
 

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable
 
+import pandas as pd
 import streamlit as st
 
+from sabr.ui.takeaway.byline import SIMULATED, byline
+from sabr.ui.takeaway.canvas import Canvas
 from sabr.ui.takeaway.report import report_html
 from sabr.ui.view import View
 
@@ -18,9 +21,13 @@ def report_button(view: View, title: str, *parts: str | Callable[[], str]) -> No
     _button(view, "Report", title, "html", content, "One page to print or send. It needs no network.")
 
 
-def card_button(view: View, title: str, draw: Callable[[], bytes]) -> None:
-    """`draw` calls `player_card` or `match_card`."""
-    _button(view, "Card", title, "png", draw, "A 1200 × 675 picture to post.")
+def card_button(view: View, title: str, draw: Callable[[View, pd.Series], Canvas], row: pd.Series) -> None:
+    """`draw` is `player_card` or `match_card`."""
+
+    def content() -> bytes:
+        return draw(view, row).finish(byline(view), SIMULATED * view.ratings.dataset.simulated)
+
+    _button(view, "Card", title, "png", content, "A 1200 × 675 picture to post.")
 
 
 def _button(

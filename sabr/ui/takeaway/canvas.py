@@ -13,6 +13,7 @@ from PIL.ImageFont import FreeTypeFont
 
 from sabr.ui.colours import ACCENT
 from sabr.ui.panel import FONTS
+from sabr.ui.takeaway.curve import Point
 
 WIDTH, HEIGHT, MARGIN = 1200, 675, 56
 INK, FILL, LINE, TEXT, MUTED, WARNING = "#0f1923", "#192633", "#2a3947", "#ece8e1", "#9aa5ae", "#e5a50a"
@@ -28,8 +29,6 @@ MISSING_LETTERS = f"A yellow {STAND_IN} is a letter that no installed font has"
 # Shapes are drawn this much larger and scaled down, as Pillow does not smooth their edges.
 _ZOOM = 2
 _NO_SUCH_LETTER = "\U0010fffe"
-
-Point = tuple[float, float]
 
 
 class Canvas:
