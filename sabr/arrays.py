@@ -44,12 +44,10 @@ def sigmoid(logit: Any) -> Any:
 
 def group_means(group: Ints, values: Floats, groups: int = 0, empty: float = np.nan) -> Floats:
     """Each group's mean over the rows that have a value. `values` may have further axes."""
-    size = max(groups, group.max(initial=-1) + 1)
-    means = np.full((size, *values.shape[1:]), empty)
-    for column in np.ndindex(values.shape[1:]):
-        known = ~np.isnan(cells := values[:, *column])
-        count = np.bincount(group, known, size)
-        np.divide(
-            np.bincount(group, np.where(known, cells, 0), size), count, means[:, *column], where=count > 0
-        )
-    return means
+    if values.ndim > 1:
+        return np.stack([group_means(group, part, groups, empty) for part in values.swapaxes(0, 1)], axis=1)
+    groups = max(groups, group.max(initial=-1) + 1)
+    if (missing := np.isnan(values)).any():
+        group, values = group[~missing], values[~missing]
+    count = np.bincount(group, minlength=groups)
+    return np.where(count > 0, np.bincount(group, values, groups) / np.maximum(count, 1), empty)

@@ -91,9 +91,10 @@ class ContentCache:
         with _thread_pools().limit(limits=1):
             result = function()
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **dict(_arrays(result, "result")))
+        buffer.seek(0)
         with self._surviving_damage():
-            self._open().set(key, buffer.getvalue())
-        return result, buffer.tell()
+            self._open().set(key, buffer, read=True)  # Given bytes, diskcache would write them line by line.
+        return result, buffer.getbuffer().nbytes
 
     def _open(self) -> diskcache.Cache:
         if self._disk is None:

@@ -8,14 +8,14 @@ from scipy import stats
 from sabr.arrays import Z90
 from sabr.errors import SabrError
 from sabr.evaluation.nuts_check import agreement, window_of
-from sabr.game import STATS
 from sabr.players.window import sido
 from sabr.players.window.fast import fit_stats
-from sabr.players.window.fast.gaussian import dense_columns, reduce_rows
+from sabr.players.window.fast.gaussian import reduce_rows
 from sabr.players.window.fast.quadrature import posterior_nodes
+from sabr.rated_stats import STATS
 from sabr.settings import Sampler
 from sabr.sources.simulated import simulate
-from tests.fixtures.runs import run_on
+from tests.fixtures.runs import needs_nuts, run_on
 
 
 def random_design(random, rows, players=12):
@@ -26,7 +26,7 @@ def random_design(random, rows, players=12):
 def test_the_schur_complement_matches_a_dense_gaussian():
     random = np.random.default_rng(0)
     design, y, weight = random_design(random, 80), random.normal(1, 0.4, 80), random.uniform(0.5, 3, 80)
-    model = reduce_rows(design, dense_columns(design), y, weight)
+    model = reduce_rows(design, y, weight)
     blocks = [np.eye(codes.max() + 1)[codes] for codes in (design.player, design.agent, design.map)]
     differences = []
     for scales in random.uniform(0.03, 0.6, (4, 4)):
@@ -78,7 +78,7 @@ def test_a_stat_that_nobody_has_keeps_its_prior():
 def test_intervals_cover_the_true_skills_of_simulated_leagues():
     covered = []
     for seed in range(8):
-        simulation = simulate(seed, seasons=1)
+        simulation = simulate(seed, seasons=1, tiers=1, gaps=0)
         for day in ("2024-05-31", "2024-08-31"):
             run = run_on(simulation.league, day)
             fit, anchor = run.fit(run.day), run.anchor
@@ -88,7 +88,7 @@ def test_intervals_cover_the_true_skills_of_simulated_leagues():
             truth = (truth - truth.mean()).to_numpy()
             errors = np.hstack([truth - fit.mean, anchor.points(truth) - anchor.points(fit.mean)])
             sds = np.hstack([np.sqrt(fit.covariance.diagonal(0, 1, 2)), anchor.points_sd(fit.covariance)])
-            covered.append((np.abs(errors) < Z90 * sds)[run.pool(run.day).ranked])
+            covered.append((np.abs(errors) < Z90 * sds)[run.window(run.day).ranked])
     coverage = np.vstack(covered).mean(axis=0)
     assert ((coverage > 0.86) & (coverage < 0.93)).all(), coverage
     assert fit.correlation[0, 2] == pytest.approx(0.91, abs=0.02)
@@ -99,7 +99,8 @@ def small_window(small_league):
     return window_of(run_on(small_league.league), pd.Timestamp("2024-03-31"))
 
 
-@pytest.mark.parametrize("stat", range(len(STATS)), ids=STATS)
+@needs_nuts
+@pytest.mark.parametrize("stat", range(len(STATS)), ids=list(STATS))
 def test_the_fast_engine_agrees_with_nuts(small_window, stat):
     from sabr.players.window.nuts import fit_stat
 
@@ -111,6 +112,7 @@ def test_the_fast_engine_agrees_with_nuts(small_window, stat):
     assert gaps["r_hat"] < 1.05
 
 
+@needs_nuts
 def test_nuts_retries_a_run_that_fails_its_diagnostics(small_window, monkeypatch):
     from sabr.players.window import nuts
 

@@ -1,19 +1,19 @@
-"""The published player model: five independent SIDO fits on the past few months."""
+"""The published player model: an independent SIDO fit for each stat, on the past few months."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sabr.arrays import Z90, Floats, Ints
+from sabr.arrays import Z90, Floats, Ints, group_means
 from sabr.errors import SabrError
 from sabr.levels import Levels
 from sabr.memo import Lazy, Memo
-from sabr.players.fit import Period, PlayerFit, empty_fit
+from sabr.players.fit import CONTEXTS, Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
 from sabr.players.window import sido
 from sabr.players.window.sampling_noise import sampling_variance
-from sabr.rated_stats import STATS, position
+from sabr.rated_stats import position
 from sabr.settings import Settings
 
 TITLE = "SIDO v3 on a rolling window"
@@ -35,7 +35,7 @@ class Window:
 
 def prepare(rows: Observations, own_team_control: bool) -> Window:
     (players, player), (agents, agent), (maps, arena) = (
-        np.unique(codes, return_inverse=True) for codes in (rows.player, rows.agent, rows.map)
+        _without_gaps(codes) for codes in (rows.player, rows.agent, rows.map)
     )
     if len(agents) + len(maps) > MAX_AGENTS_AND_MAPS:
         raise SabrError(
@@ -43,7 +43,7 @@ def prepare(rows: Observations, own_team_control: bool) -> Window:
             f"{MAX_AGENTS_AND_MAPS} together. Check the agent and map columns of the latest import."
         )
     covariates = [np.ones(len(rows)), rows.opponent_strength, rows.team_strength * own_team_control]
-    design = sido.Design(player, agent, arena, np.column_stack(covariates))
+    design = sido.Design(player, agent, arena, np.array(covariates).T)
     return Window(players, design, sido.responses(rows.stats, rows.rounds))
 
 
@@ -59,37 +59,32 @@ def rate(
 
 def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> PlayerFit:
     window = prepare(rows, settings.own_team_control)
-    design, response = window.design, window.response
     posteriors = _run_engine(window, settings, memo)
-
-    mean = np.column_stack([posterior.player_mean for posterior in posteriors])
+    stats = [_describe(window, rows, place, posterior) for place, posterior in enumerate(posteriors)]
+    raw, context, projection, residual, noise = (np.array(part) for part in zip(*stats, strict=True))
     sd = np.column_stack([posterior.player_sd for posterior in posteriors])
-    noise = np.array([posterior.noise for posterior in posteriors])
-    intercept = np.array([posterior.coefficients[0] for posterior in posteriors])
-    context = np.stack([posterior.context(design) for posterior in posteriors], axis=2)
-    predictor = intercept + context.sum(axis=1) + mean[design.player]
-    residual = sido.residuals(response, predictor)
-    correlation = _correlation(residual)
-
-    present = ~np.isnan(residual)
-    typical = np.where(present[:, None], context, 0).sum(axis=0) / np.maximum(present.sum(axis=0), 1)
-    context = _player_means(design.player, np.where(present[:, None], context - typical, np.nan))
-    setting = context.sum(axis=1)
-    usual = intercept + typical.sum(axis=0) + setting + mean
-    this_month = rows.day >= period.month_start
+    correlation, this_month = _correlation(residual), np.searchsorted(rows.day, period.month_start)
+    kills = posteriors[position("kpr")]
     return PlayerFit(
         player=window.player,
-        mean=mean,
+        mean=np.column_stack([posterior.player_mean for posterior in posteriors]),
         covariance=sd[:, :, None] * correlation * sd[:, None, :],
-        shared=_shared_errors(posteriors[position("kpr")]),
-        raw=mean + setting + _player_means(design.player, residual),
-        context=context,
-        projection=_projection(usual, sd, predictor + residual - usual[design.player], rows.rounds),
+        # How players' errors move together is taken as alike for all stats.
+        shared=kills.player_loading / kills.player_sd[:, None],
+        raw=raw.T,
+        context=context.T,
+        projection=projection.T,
         correlation=correlation,
-        residual=residual[this_month],
-        sampling_variance=sampling_variance(rows.stats, rows.rounds, predictor, noise)[this_month],
+        residual=residual.T[this_month:].copy(),
+        sampling_variance=noise.T[this_month:].copy(),
         diagnostics=np.array([[posterior.r_hat, posterior.ess] for posterior in posteriors]),
     )
+
+
+def _without_gaps(codes: Ints) -> tuple[Ints, Ints]:
+    """The codes that occur, and each row's position among them."""
+    occurs = np.bincount(codes) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[codes]
 
 
 def _run_engine(window: Window, settings: Settings, memo: Memo) -> list[sido.StatPosterior]:
@@ -104,35 +99,37 @@ def _run_engine(window: Window, settings: Settings, memo: Memo) -> list[sido.Sta
     return [memo(fit_stat, window.design, values, stat, settings.sampler) for stat, values in columns]
 
 
-def _player_means(player: Ints, values: Floats) -> Floats:
-    """Each player's mean over the rows that have a value, and zero where none has."""
-    columns = values.reshape(len(values), -1).T
-    totals = np.array([np.bincount(player, np.nan_to_num(column)) for column in columns])
-    counts = np.array([np.bincount(player, ~np.isnan(column)) for column in columns])
-    return (totals / np.maximum(counts, 1)).T.reshape(-1, *values.shape[1:])
+def _describe(
+    window: Window, rows: Observations, place: int, posterior: sido.StatPosterior
+) -> tuple[Floats, ...]:
+    """One stat's raw averages, contexts and next maps by player, and its residuals and their noise by row."""
+    kind, design, players = sido.KINDS[place], window.design, len(window.player)
+    predictor = posterior.predictor(design)
+    residual = sido.residuals(kind, window.response[:, place], predictor)
+    noise = sampling_variance(kind, rows.stats[:, place], rows.rounds, predictor, posterior.noise)
+    if not (present := np.flatnonzero(~np.isnan(residual))).size:
+        return (
+            np.zeros(players),
+            np.zeros((len(CONTEXTS), players)),
+            np.full((3, players), np.nan),
+            residual,
+            noise,
+        )
+
+    player, added = design.player[present], [part[present] for part in posterior.context(design)]
+    context = np.array([group_means(player, part - part.mean(), players, empty=0) for part in added])
+    setting = context.sum(axis=0) + posterior.player_mean
+    raw = setting + group_means(player, residual[present], players, empty=0)
+    # The next map is the player's usual level, widened by how far single maps stray from that.
+    usual = posterior.coefficients[0] + sum(part.mean() for part in added) + setting
+    swing = np.mean(((predictor + residual)[present] - usual[player]) ** 2)
+    steps = np.outer([-Z90, 0, Z90], np.sqrt(swing + posterior.player_sd**2))
+    return raw, context, sido.to_rates(kind, usual, steps, rows.rounds[present].mean()), residual, noise
 
 
 def _correlation(residual: Floats) -> Floats:
-    """Missing residuals count as zero, which keeps the matrix positive definite."""
-    filled = np.nan_to_num(residual)
-    products = filled.T @ filled + 1e-6 * np.eye(len(STATS))
+    """From (stats, rows). Missing residuals count as zero, which keeps the matrix positive definite."""
+    filled = np.where(np.isnan(residual), 0, residual)
+    products = filled @ filled.T + 1e-6 * np.eye(len(filled))
     spread = np.sqrt(np.diag(products))
     return products / np.outer(spread, spread)
-
-
-def _shared_errors(posterior: sido.StatPosterior) -> Floats:
-    """How players' errors move together, taken as alike for all stats."""
-    return posterior.player_loading / posterior.player_sd[:, None]
-
-
-def _projection(usual: Floats, sd: Floats, swing: Floats, rounds: Floats) -> Floats:
-    """His usual level, widened by how far single maps stray from a player's usual level."""
-    known = ~np.isnan(swing)
-    variance = np.nansum(swing**2, axis=0) / np.maximum(known.sum(axis=0), 1)
-    steps = np.array([-Z90, 0, Z90])[:, None] * np.sqrt(variance + sd**2)[:, None]
-    points = np.exp(usual[:, None] + steps)
-    one_round = 1 / np.median(np.nan_to_num(rounds, nan=21))
-    points[..., sido.COUNTS] = np.maximum(points[..., sido.COUNTS] - one_round, 0)
-    share = sido.sigmoid(usual[:, None, sido.KAST])
-    points[..., sido.KAST] = np.clip(share + share * (1 - share) * steps[..., sido.KAST], 0, 1)
-    return np.where(known.any(axis=0), points, np.nan)

@@ -5,17 +5,23 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pymc as pm
 
 from sabr.arrays import Floats
 from sabr.errors import SabrError
-from sabr.game import STATS
 from sabr.players.window import sido
+from sabr.rated_stats import STATS
 from sabr.settings import Sampler
 
-with warnings.catch_warnings(action="ignore", category=FutureWarning):
-    import arviz as az
-    import nutpie
+try:
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        import arviz as az
+        import nutpie
+        import pymc as pm
+except ModuleNotFoundError as missing:
+    raise SabrError(
+        f"NUTS needs PyMC, ArviZ and nutpie, and {missing.name} is not installed. "
+        'Get them with `pip install ".[nuts]"` in a clone of SABR.'
+    ) from None
 
 MAX_R_HAT = 1.05
 MIN_ESS = 100
@@ -42,7 +48,7 @@ def fit_stat(design: sido.Design, values: Floats, stat: int, sampler: Sampler) -
         if posterior.r_hat <= MAX_R_HAT and posterior.ess >= MIN_ESS:
             return posterior
     raise SabrError(
-        f"NUTS did not converge for {STATS[stat].upper()} in {ATTEMPTS} attempts (R-hat "
+        f"NUTS did not converge for {list(STATS)[stat].upper()} in {ATTEMPTS} attempts (R-hat "
         f"{posterior.r_hat:.2f}, ESS {posterior.ess:.0f}). Raise `tune` and `draws` in the sampler settings."
     )
 
@@ -56,7 +62,7 @@ def compile_model(design: sido.Design, values: Floats, stat: int) -> Any:
         for position, (name, size) in enumerate(zip(EFFECTS, design.sizes, strict=True)):
             effect = pm.Deterministic(name, tau[position] * pm.Normal(f"{name}_unit", shape=size))
             mu += effect[getattr(design, name)[present]]
-        if stat == sido.KAST:
+        if sido.KINDS[stat] == "share":
             kappa, mean = pm.HalfNormal("noise", sido.KAPPA_SD), pm.math.sigmoid(mu)
             pm.Beta("observed", mean * kappa, (1 - mean) * kappa, observed=values[present])
         else:

@@ -2,28 +2,25 @@
 
 import numpy as np
 
-from sabr.arrays import Floats
-from sabr.players.window import sido
+from sabr.arrays import Floats, sigmoid
+from sabr.rated_stats import Kind
 
 
-def sampling_variance(stats: Floats, rounds: Floats, predictor: Floats, noise: Floats) -> Floats:
-    """Log-Normal for ADR, Beta-Binomial for KAST and the negative binomial's delta method for counts."""
-    variance = np.empty_like(predictor)
-    variance[:, sido.ADR] = noise[sido.ADR] ** 2
-
-    share = sido.sigmoid(predictor[:, sido.KAST])
-    binomial = share * (1 - share) / rounds
-    excess = _excess((stats[:, sido.KAST] - share) ** 2 - binomial, binomial * (rounds - 1))
-    variance[:, sido.KAST] = binomial * (1 + (rounds - 1) * excess) / (share * (1 - share)) ** 2
-
-    smoothed = np.exp(predictor[:, sido.COUNTS] + noise[sido.COUNTS] ** 2 / 2) * rounds[:, None]
-    count = np.maximum(smoothed - 1, 0.1)
-    excess = _excess((stats[:, sido.COUNTS] * rounds[:, None] - count) ** 2 - count, count**2)
-    variance[:, sido.COUNTS] = (count + excess * count**2) / (count + 1) ** 2
-    return variance
+def sampling_variance(kind: Kind, rate: Floats, rounds: Floats, predictor: Floats, noise: float) -> Floats:
+    """Log-Normal for an average, Beta-Binomial for a share, and the negative binomial's for a count."""
+    if kind == "average":
+        return np.full(len(rate), noise**2)
+    if kind == "share":
+        share = sigmoid(predictor)
+        binomial = share * (1 - share) / rounds
+        excess = _excess((rate - share) ** 2 - binomial, binomial * (rounds - 1))
+        return binomial * (1 + (rounds - 1) * excess) / (share * (1 - share)) ** 2
+    count = np.maximum(np.exp(predictor + noise**2 / 2) * rounds - 1, 0.1)
+    excess = _excess((rate * rounds - count) ** 2 - count, count**2)
+    return (count + excess * count**2) / (count + 1) ** 2
 
 
-def _excess(surplus: Floats, per_unit: Floats) -> Floats:
+def _excess(surplus: Floats, per_unit: Floats) -> float:
     """Overdispersion by moments, and never below zero."""
-    total = np.where(np.isnan(surplus), 0, per_unit).sum(axis=0)
-    return np.maximum(np.nansum(surplus, axis=0), 0) / np.maximum(total, 1e-12)
+    known = ~np.isnan(surplus)
+    return max(surplus.sum(where=known), 0) / max(per_unit.sum(where=known), 1e-12)

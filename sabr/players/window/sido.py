@@ -2,19 +2,20 @@
 
     mu = intercept + opponent slope * z_opponent + team slope * z_team + player + agent + map
 
-Each kind of effect is Normal(0, tau). KAST is Beta with mean sigmoid(mu) and concentration kappa. The
+Each kind of effect is Normal(0, tau). A share is Beta with mean sigmoid(mu) and concentration kappa. The
 other stats are Normal(mu, sigma) on the log scale.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sabr.arrays import Floats, Ints
-from sabr.game import STATS
+from sabr.arrays import Floats, Ints, sigmoid
+from sabr.rated_stats import STATS, Kind
 
-ADR, KAST = STATS.index("adr"), STATS.index("kast")
-COUNTS = slice(STATS.index("kpr"), None)
+KINDS = [stat.kind for stat in STATS.values()]
+ADR, KAST = 0, 1  # SHIM
 
 # Normal priors, centred on zero.
 INTERCEPT_SD = 1.0
@@ -36,7 +37,7 @@ class Design:
     map: Ints
     covariates: Floats  # (rows, 3): one, z_opponent, z_team
 
-    @property
+    @cached_property
     def sizes(self) -> tuple[int, int, int]:
         return int(self.player.max()) + 1, int(self.agent.max()) + 1, int(self.map.max()) + 1
 
@@ -50,39 +51,44 @@ class StatPosterior:
     coefficients: Floats  # intercept, opponent slope, team slope
     agent_mean: Floats
     map_mean: Floats
-    noise: float  # sigma, or kappa for KAST
+    noise: float  # sigma, or kappa for a share
     r_hat: float = np.nan  # the worst, from NUTS
     ess: float = np.nan
 
-    def context(self, design: Design) -> Floats:
-        """What opponents, team, agent and map add to each row, shaped (rows, 4)."""
-        slopes = design.covariates[:, 1:] * self.coefficients[1:]
-        return np.column_stack([slopes, self.agent_mean[design.agent], self.map_mean[design.map]])
+    def context(self, design: Design) -> list[Floats]:
+        """What opponents, team, agent and map each add to every row."""
+        opponents, team = design.covariates.T[1:] * self.coefficients[1:, None]
+        return [opponents, team, self.agent_mean[design.agent], self.map_mean[design.map]]
 
     def predictor(self, design: Design) -> Floats:
-        return self.coefficients[0] + self.context(design).sum(axis=1) + self.player_mean[design.player]
+        return sum(self.context(design), self.coefficients[0] + self.player_mean[design.player])
 
 
-def responses(stats: Floats, rounds: Floats) -> Floats:
-    """What each likelihood sees: log ADR, the KAST share inside (0, 1), and log((count + 1) / rounds)."""
-    one_round = 1 / rounds
-    response = np.empty_like(stats)
-    response[:, ADR] = np.log(np.maximum(stats[:, ADR], 1))
-    response[:, KAST] = np.clip(stats[:, KAST], one_round / 2, 1 - one_round / 2)
-    response[:, COUNTS] = np.log(stats[:, COUNTS] + one_round[:, None])
-    return response
+def responses(rates: Floats, rounds: Floats) -> Floats:
+    """What each stat's likelihood sees, shaped like `rates`."""
+    return np.array([_response(kind, rate, 1 / rounds) for kind, rate in zip(KINDS, rates.T, strict=True)]).T
 
 
-def residuals(response: Floats, predictor: Floats) -> Floats:
-    """Observed minus expected. KAST's is linearised, because the logit of a share is biased."""
-    residual = response - predictor
-    share = sigmoid(predictor[:, KAST])
-    residual[:, KAST] = (response[:, KAST] - share) / (share * (1 - share))
-    return residual
+def _response(kind: Kind, rate: Floats, one_round: Floats) -> Floats:
+    if kind == "share":
+        return np.clip(rate, one_round / 2, 1 - one_round / 2)
+    return np.log(rate + one_round if kind == "count" else np.maximum(rate, 1))
 
 
-def sigmoid(logit: Floats) -> Floats:
-    return 1 / (1 + np.exp(-logit))
+def residuals(kind: Kind, response: Floats, predictor: Floats) -> Floats:
+    """Observed minus expected. A share's is linearised, because the logit of a share is biased."""
+    if kind != "share":
+        return response - predictor
+    share = sigmoid(predictor)
+    return (response - share) / (share * (1 - share))
+
+
+def to_rates(kind: Kind, predictor: Floats, residual: Floats, rounds: float) -> Floats:
+    """The rate that leaves this residual on a map of so many rounds."""
+    if kind != "share":
+        return np.maximum(np.exp(predictor + residual) - (kind == "count") / rounds, 0)
+    share = sigmoid(predictor)
+    return np.clip(share + share * (1 - share) * residual, 0, 1)
 
 
 def log_scale_prior(log_scale: Floats, sd: float) -> Floats:

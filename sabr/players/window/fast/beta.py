@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import digamma
 
-from sabr.arrays import Floats
+from sabr.arrays import Floats, sigmoid
 from sabr.players.window import sido
 from sabr.players.window.fast.gaussian import ReducedModel, reduce_rows
 from sabr.players.window.fast.quadrature import find_mode
@@ -42,16 +42,14 @@ class WorkingModel:
         return self.model.log_density(log_scales) + correction + prior
 
 
-def linearise_beta(
-    design: sido.Design, columns: Floats, shares: Floats, log_scales: Floats
-) -> tuple[WorkingModel, Floats]:
+def linearise_beta(design: sido.Design, shares: Floats, log_scales: Floats) -> tuple[WorkingModel, Floats]:
     """The stand-in at the posterior mode, and the mode's log-scales."""
     present = ~np.isnan(shares)
     mean = shares[present].mean() if present.any() else 0.5
     predictor, kappa = np.full(len(shares), np.log(mean / (1 - mean))), 0.75 * sido.KAPPA_SD
     damping, last_move = 1.0, np.inf
     for _ in range(MAX_STEPS):
-        working = _working_model(design, columns, shares, predictor, kappa)
+        working = _working_model(design, shares, predictor, kappa)
         log_scales, _ = find_mode(working.log_density, np.append(log_scales[:3], 0))
         step = working.model.posterior(log_scales[None], np.ones(1), kappa).predictor(design) - predictor
         move = max(np.sqrt(np.mean(step**2) * kappa / 4), abs(log_scales[3]))
@@ -63,11 +61,9 @@ def linearise_beta(
     raise ArithmeticError("The Beta likelihood's Laplace steps did not converge.")
 
 
-def _working_model(
-    design: sido.Design, columns: Floats, shares: Floats, predictor: Floats, kappa: float
-) -> WorkingModel:
+def _working_model(design: sido.Design, shares: Floats, predictor: Floats, kappa: float) -> WorkingModel:
     present = ~np.isnan(shares)
-    mean = sido.sigmoid(predictor[present])
+    mean = sigmoid(predictor[present])
     means, logs = np.array([mean, 1 - mean]), np.log([shares[present], 1 - shares[present]])
     psi, psi_slope = _digamma_and_trigamma(kappa * means)
     total_psi, total_slope = _digamma_and_trigamma(np.array(kappa))
@@ -81,7 +77,7 @@ def _working_model(
     slope = kappa * (rows * total_psi + (means * (logs - psi)).sum())
     bend = kappa**2 * ((means**2 * psi_slope).sum() - rows * total_slope)
     return WorkingModel(
-        model=reduce_rows(design, columns, predictor + step, weight),
+        model=reduce_rows(design, predictor + step, weight),
         kappa=kappa,
         power=float(bend - rows / 2),
         rate=float(bend - slope - weight @ step**2 / 2),

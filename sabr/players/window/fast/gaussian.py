@@ -1,6 +1,6 @@
 """A weighted Gaussian mixed model with every effect integrated out, for many scales at once.
 
-With the dense columns D (intercept, slopes, agents, maps), player p's total weight n_p and his weighted
+With the dense columns D (intercept, slopes, agents, maps), player p's total weight n_p and their weighted
 column sums c_p, eliminating the diagonal player block leaves the Schur complement
 
     S = (D'WD - sum_p c_p c_p' / (n_p + lambda)) / sigma^2 + prior precision
@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from sabr.arrays import Floats
+from sabr.arrays import Floats, Ints
 from sabr.players.window import sido
 
 KNOTS = 12
@@ -84,26 +84,26 @@ class ReducedModel:
         return schur.reshape(-1, size, size)
 
 
-def dense_columns(design: sido.Design) -> Floats:
-    """Covariates, one-hot agents and one-hot maps, and a last column left free for the response."""
-    _, agents, maps = design.sizes
-    columns = np.zeros((len(design.player), 3 + agents + maps + 1))
-    columns[:, :3] = design.covariates
-    np.put_along_axis(columns, _one_hot_positions(design), 1, axis=1)
-    return columns
+def reduce_rows(design: sido.Design, response: Floats, weight: Floats) -> ReducedModel:
+    """A row has variance sigma^2 / weight, so a weight of zero leaves it out.
 
-
-def reduce_rows(design: sido.Design, columns: Floats, response: Floats, weight: Floats) -> ReducedModel:
-    """A row has variance sigma^2 / weight, so a weight of zero leaves it out."""
+    The columns are the covariates, one-hot agents, one-hot maps, and last the response.
+    """
     players, agents, maps = design.sizes
-    size, root_weight = columns.shape[1], np.sqrt(weight)
-    scaled = columns * root_weight[:, None]
-    scaled[:, -1] = response * root_weight
+    values = np.vstack([design.covariates.T, response])
+    weighted, size = values * weight, 3 + agents + maps + 1
+    numeric, agent, arena = [0, 1, 2, -1], slice(3, 3 + agents), slice(3 + agents, -1)
 
-    cells = design.player[:, None] * size + _one_hot_positions(design)
-    sums: np.ndarray = np.bincount(cells.ravel(), weight.repeat(2), players * size).reshape(players, size)
-    for column in (0, 1, 2, -1):
-        sums[:, column] = np.bincount(design.player, scaled[:, column] * root_weight, players)
+    sums = np.empty((players, size))
+    sums[:, numeric] = np.transpose([np.bincount(design.player, column, players) for column in weighted])
+    sums[:, agent] = _crossed(design.player, design.agent, weighted[:1], (players, agents))[0]
+    sums[:, arena] = _crossed(design.player, design.map, weighted[:1], (players, maps))[0]
+
+    cells, products = _crossed(design.agent, design.map, weighted, (agents, maps)), np.zeros((size, size))
+    products[numeric, agent], products[numeric, arena] = cells.sum(axis=2), cells.sum(axis=1)
+    products[agent, arena] = cells[0]
+    products += products.T + np.diag(products[0])
+    products[np.ix_(numeric, numeric)] = weighted @ values.T
 
     player_weight = sums[:, 0]
     seen = player_weight > 0
@@ -116,11 +116,17 @@ def reduce_rows(design: sido.Design, columns: Floats, response: Floats, weight: 
         maps=maps,
         player_weight=player_weight,
         player_sums=sums,
-        within=scaled.T @ scaled - between.sum(axis=0),
+        within=products - between.sum(axis=0),
         knot_weight=knot_weight,
         knot_players=basis.sum(axis=0),
         knot_between=between.reshape(KNOTS, -1),
     )
+
+
+def _crossed(first: Ints, second: Ints, columns: Floats, shape: tuple[int, int]) -> Floats:
+    """Each column's sum in every cell of a two-way table."""
+    cell = first * shape[1] + second
+    return np.array([np.bincount(cell, column, shape[0] * shape[1]).reshape(shape) for column in columns])
 
 
 def _interpolation(weights: Floats) -> tuple[Floats, Floats]:
@@ -128,14 +134,8 @@ def _interpolation(weights: Floats) -> tuple[Floats, Floats]:
     logs = np.log(weights)
     low, high = (logs.min(), logs.max()) if len(logs) else (0, 0)
     middle, half_range = (low + high) / 2, (high - low) / 2 + 0.1
-    angles = np.arccos((logs - middle) / half_range)
-    return np.exp(middle + half_range * _KNOT_POSITIONS), np.cos(
-        np.outer(angles, range(KNOTS))
-    ) @ _TO_LAGRANGE
-
-
-def _one_hot_positions(design: sido.Design) -> np.ndarray:
-    return np.column_stack([3 + design.agent, 3 + design.sizes[1] + design.map])
+    basis = chebyshev.chebvander((logs - middle) / half_range, KNOTS - 1) @ _TO_LAGRANGE
+    return np.exp(middle + half_range * _KNOT_POSITIONS), basis
 
 
 def _noise_ratio(log_scales: Floats) -> Floats:
