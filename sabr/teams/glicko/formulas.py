@@ -19,7 +19,7 @@ class Standing(NamedTuple):
     volatility: float = 0.06
 
 
-# An opponent as the period opened, and the score against him from 0 to 1.
+# An opponent as the period opened, and the score against it from 0 to 1.
 Games = Sequence[tuple[Standing, float]]
 
 

@@ -9,7 +9,7 @@ from sabr.arrays import Floats, Ints
 from sabr.game import LINEUP_SIZE
 from sabr.settings import Settings
 from sabr.teams.appearances import latest_appearance, new_starters, previous_appearance
-from sabr.teams.fit import TeamRatings
+from sabr.teams.fit import START_RATING, TeamRatings
 from sabr.teams.glicko import formulas
 from sabr.teams.glicko.formulas import Games, Standing
 from sabr.teams.glicko.shrinkage import beta_by_series, shrink, win_probability
@@ -29,19 +29,20 @@ def rate_in_periods(
 ) -> TeamRatings:
     """Series with the same `period` are all judged against the standings that opened it."""
     opening, closing = _walk(stream, update, period)
-    raw_before, raw_after, sd_after = opening[..., 0], closing[..., 0], closing[..., 1]
+    raw_opening, raw_after, sd_after = opening[..., 0], closing[..., 0], closing[..., 1]
     mean_before, mean_after, mean_current = regional_means(stream, raw_after)
     variance = (opening[..., 1] ** 2).sum(axis=1)
-    beta = beta_by_series(settings.beta, stream, raw_before, mean_before, variance)
-    before = shrink(raw_before, mean_before, beta[:, None])
+    beta = beta_by_series(settings.beta, stream, raw_opening, mean_before, variance)
+    before = shrink(raw_opening, mean_before, beta[:, None])
 
-    latest = latest_appearance(stream)
+    latest, previous = latest_appearance(stream), previous_appearance(stream.team).reshape(-1, 2)
     raw_current = raw_after.ravel()[latest]
     idle_variance = IDLE_VARIANCE_PER_DAY * (now - stream.day[latest // 2])
     return TeamRatings(
         before=before,
         after=shrink(raw_after, mean_after, beta[:, None]),
-        raw_before=raw_before,
+        # With the period's earlier series counted, so that the step to `raw_after` is this series' alone.
+        raw_before=np.where(previous < 0, START_RATING, raw_after.ravel()[previous]),
         raw_after=raw_after,
         sd_after=sd_after,
         transfer=np.zeros_like(before),

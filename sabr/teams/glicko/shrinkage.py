@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from sabr.arrays import Floats
+from sabr.arrays import Floats, to_months
 from sabr.settings import Settings
 from sabr.teams.glicko.formulas import attenuation, expected_score
 from sabr.teams.stream import MatchStream
@@ -31,7 +31,7 @@ def beta_by_series(
         return np.full(len(raw), beta)
     forecasts = win_probability(shrink(raw, mean, BETA_GRID[:, None, None]), variance)
     errors = np.cumsum((forecasts - stream.outcome) ** 2 * stream.maps_won.any(axis=1), axis=1)
-    year = stream.day.astype("datetime64[D]").astype("datetime64[Y]")
+    year = to_months(stream.day) // 12
     earlier = np.searchsorted(year, year)
     return np.where(
         earlier >= MIN_SERIES_TO_FIT, BETA_GRID[errors.argmin(axis=0)[earlier - 1]], Settings().beta

@@ -1,7 +1,6 @@
 """Glicko-1 with the calendar month as its rating period."""
 
-import numpy as np
-
+from sabr.arrays import to_months
 from sabr.memo import Memo
 from sabr.settings import Settings
 from sabr.teams.fit import TeamRatings
@@ -13,5 +12,4 @@ TITLE = "Glicko-1, monthly"
 
 
 def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> TeamRatings:
-    month = stream.day.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-    return rate_in_periods(stream, now, settings, formulas.update, period=month)
+    return rate_in_periods(stream, now, settings, formulas.update, period=to_months(stream.day))
