@@ -14,7 +14,8 @@ from sabr.api.search import find_events
 from sabr.arrays import ONE_DAY
 from sabr.errors import SabrError
 from sabr.events import title_odds
-from sabr.events.formats import FORMATS, play_format
+from sabr.events.drawing import Round, lanes
+from sabr.events.formats import FORMATS
 from sabr.events.outlook import rewound
 from sabr.events.phases import LIVES, Phase, find_phases, grouped, read_series
 from sabr.events.placings import place_names, placings, standings
@@ -30,9 +31,11 @@ __all__ = [
     "LIVES",
     "UNDECIDED",
     "Phase",
+    "Round",
     "Series",
     "TitleOdds",
     "grouped",
+    "lanes",
     "place_names",
     "standings",
 ]
@@ -87,7 +90,7 @@ def bracket(
                 f"The format of {stored.name} cannot be told from its stages. List its teams instead."
             )
         field, odds = stored.field, found
-    if len(fixed_in(odds)) < len(fixed):
+    if len(odds.fixed) < len(fixed):
         raise SabrError(
             "A result can be fixed only for an unplayed series between two teams certain to meet."
         )
@@ -159,7 +162,9 @@ class Event:
     def _odds(self, fixed: Fixed) -> TitleOdds | None:
         """None if the format is not recognised."""
         if self.placings:
-            return TitleOdds(place_chances([list(tier) for tier in self.placings], len(self.field)))
+            return TitleOdds(
+                place_chances([list(tier) for tier in self.placings], len(self.field)), phases=self.phases
+            )
         is_rated = self.field["rating"].notna().to_numpy()
         teams = with_newcomers(strengths(self.ratings, self.field["team_id"][is_rated]), is_rated)
         runs = new_tournament(teams.draw, win_chance, runs_for(len(self.field)))
@@ -183,13 +188,6 @@ def chances_table(field: pd.DataFrame, odds: TitleOdds) -> pd.DataFrame:
     return table
 
 
-def fixed_in(odds: TitleOdds) -> list[Series]:
-    """The series whose result was taken as given."""
-    return [
-        series for series in odds.log if series.winner >= 0 and not series.played and BYE not in series.pair
-    ]
-
-
 def pools_warning(field: pd.DataFrame) -> str:
     if "pool" not in field or field["pool"].nunique() < 2:
         return ""
@@ -201,8 +199,7 @@ def _simulate(
 ) -> TitleOdds:
     runs = new_tournament(strengths(ratings, team_ids).draw, win_chance, runs_for(len(team_ids)))
     runs = replace(runs, best_of=best_of, final_best_of=final_best_of, fixed=_coded(fixed, team_ids))
-    tiers = play_format(runs, format, list(range(len(team_ids))))
-    return TitleOdds(place_chances(tiers, len(team_ids)), runs.runs, runs.log)
+    return title_odds.play_new(runs, format)
 
 
 def _coded(fixed: Fixed, team_ids: Iterable[str]) -> list[tuple[int, int]]:

@@ -131,6 +131,7 @@ def round_robin(
 
 def playoffs(event: Tournament, groups: list[Tiers], qualifiers: int, guests: Sequence[int] = ()) -> Tiers:
     """A double elimination of the groups' best, seeded by place, below any who skip the groups."""
+    event.before_playoffs, event.log = event.log, []
     places = [[slot for tier in level for slot in tier] for level in zip_longest(*groups, fillvalue=[])]
     ranked = [slot for place in places for slot in place if not (isinstance(slot, int) and slot == BYE)]
     return [*elimination(event, [seeded([*guests, *ranked[:qualifiers]])], lives=2), ranked[qualifiers:]]

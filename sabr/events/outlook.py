@@ -118,7 +118,7 @@ def _bracket(event: Tournament, phase: Phase, before: Phase | None) -> tuple[Tie
         )
 
     def is_sudden_death(held: list[Series]) -> bool:
-        losers = {sum(series.pair) - series.winner for series in held if series.played}
+        losers = {series.loser for series in held if series.played}
         passed_over = bool(in_lower - set(lower)) and len(losers) == len(held) and not losers & in_lower
         return held[0].stage.order < 0 or passed_over
 

@@ -30,6 +30,10 @@ class Series(NamedTuple):
     def pair(self) -> tuple[int, int]:
         return self.team, self.opponent
 
+    @property
+    def loser(self) -> int:
+        return self.team + self.opponent - self.winner
+
 
 class Unfit(Exception):
     """The stored series do not follow a format that can be played on."""
@@ -44,6 +48,7 @@ class Tournament:
     final_best_of: int = 5
     fixed: list[tuple[int, int]] = field(default_factory=list)  # (winner, loser), each used up by one series
     log: list[Series] = field(default_factory=list)
+    before_playoffs: list[Series] = field(default_factory=list)
     _stored: dict[tuple[str, str], deque[list[Series]]] = field(default_factory=dict)
 
     @property
@@ -124,7 +129,7 @@ class Tournament:
             series = series._replace(winner=fixed[0])
         if series.winner != UNDECIDED:
             self.log.append(series)
-            return series.winner, sum(series.pair) - series.winner
+            return series.winner, series.loser
         chance = self.chance(self._strength(team) - self._strength(opponent), best_of=series.best_of)
         self.log.append(series._replace(chance=float(chance.mean())))
         swap = (self.random.random(self.runs, np.float32) >= chance) * (opponent - team)

@@ -1,0 +1,93 @@
+"""One event: who won or will, its brackets, its players, its series and its picks."""
+
+import streamlit as st
+from sabr.ui.sections.stat_tables import ordinary_stats
+
+from sabr.api import events
+from sabr.ui import markup, url, words
+from sabr.ui.charts.events import title_history
+from sabr.ui.frame import open_page
+from sabr.ui.panel import show
+from sabr.ui.sections import brackets
+from sabr.ui.sections import event as sections
+from sabr.ui.sections.series import series_list
+
+SERIES_A_PAGE = 25
+# A larger event shows one phase at a time.
+MAX_DRAWN = 80
+
+view = open_page()
+known = view.career.table("events")
+name = st.query_params.get("event") or (
+    known.sort_values(["end", "series"])["event"].iloc[-1] if len(known) else ""
+)
+if not (known["event"] == name).any():
+    reason = view.absence("event", url.one("event")) if name else "No match in this data names its event."
+    show(markup.note(reason), markup.chips([("All events", view.href("events"))]))
+    st.stop()
+
+event = events.stored_event(view.career, name)
+summary = event.summary
+about = [markup.tag(summary.region), words.period(summary.start, summary.end)]
+about += [words.counted(summary.teams, "team"), words.counted(summary.series, "series")]
+running = sections.is_running(view, summary)
+state = (
+    f"Champion: {summary.champion}"
+    if summary.champion_id
+    else "In progress"
+    if running
+    else "No final is stored"
+)
+show(markup.hero(name, about, [("All events", view.href("events"))], state))
+tab = url.tab(["Bracket", "Players", "Series", "Picks"])
+
+if tab == "Players":
+    show(sections.players(view, name), ordinary_stats(view, event=name))
+elif tab == "Picks":
+    show(sections.picks(view, name))
+elif tab == "Series":
+    series = view.ratings.rows("series", event=name)[::-1]
+    rows, pager = url.page_of(len(series), SERIES_A_PAGE)
+    show(
+        sections.upsets(view, series),
+        markup.heading("All series"),
+        series_list(view, series[rows], "None has been played."),
+    )
+    pager()
+elif not any(event.series["stage"]):
+    show(
+        markup.note("This event's series have no stage names, so it has no bracket, placings or title odds.")
+    )
+    show(series_list(view, view.ratings.rows("series", event=name)[::-1].head(SERIES_A_PAGE)))
+else:
+    odds = event.odds(brackets.fixed_results()) if running else None
+    if odds and (unfixed := event.odds(())):
+        show(brackets.title_table(view, event.field, odds, unfixed))
+    elif running:
+        show(
+            markup.note(
+                "There are no title odds, because the rest of this event cannot be told from its stages."
+            )
+        )
+
+    phases = (odds.phases if odds else event.phases)[::-1]
+    if len(event.series) > MAX_DRAWN and len(phases) > 1:
+        labels = [f"{len(phases) - at}. {phase.name or 'Phase'}" for at, phase in enumerate(phases)]
+        show(markup.chips((label, view.changed(phase=label)) for label in labels))
+        phases = [phases[labels.index(url.one("phase")) if url.one("phase") in labels else 0]]
+    show(*map(brackets.Drawing(view, event.field, odds.fixed if odds else [], event.series).phase, phases))
+
+    chart, places = st.columns([3, 2], gap="large") if event.placings else (st.container(), st.container())
+    if event.placings:
+        with places:
+            show(sections.placings(view, event))
+    if (running or event.placings) and len(history := event.history) > 1:
+        finish = [team for tier in event.placings for team in tier]
+        with chart:
+            show(
+                markup.heading(
+                    "How the title odds moved",
+                    "After each day, with that day's ratings and the field as it is now known.",
+                )
+            )
+            title_history(history, event.field["team"], finish or history.iloc[-1].nlargest(4).index.tolist())

@@ -1,0 +1,114 @@
+"""The parts of an event's page: its placings, its players, its upsets and its picks."""
+
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from sabr.api import event_stats, events
+from sabr.arrays import Z90
+from sabr.game import role_of
+from sabr.ui import columns, markup, words
+from sabr.ui.colours import colour_of
+from sabr.ui.markup import Column, element
+from sabr.ui.sections.series import UPSET_CHANCE, series_list, with_career_odds
+from sabr.ui.view import View
+
+BEST, FEW = 10, 5
+PLACINGS_SHOWN = 32
+# An event with no champion and no fixture is taken to be over after this long without a series.
+LONGEST_BREAK = pd.Timedelta(days=30)
+
+
+def is_running(view: View, event: Any) -> Any:
+    """For a row of `events`, or the whole table."""
+    return (event.champion_id == "") & ((view.day - event.end <= LONGEST_BREAK) | (event.start > view.day))
+
+
+def placings(view: View, event: events.Event) -> Markup:
+    teams, tiers = list(event.field[["team_id", "team"]].itertuples()), event.placings
+    names = events.place_names([len(tier) for tier in tiers])
+    rows = pd.DataFrame({"place": names, "teams": tiers})
+    rows = rows[rows["teams"].map(len).cumsum().shift(fill_value=0) < PLACINGS_SHOWN]
+    layout = [
+        Column("Place", lambda row: row.place.replace("-", "–"), "rank"),
+        Column("Team", lambda row: markup.join((view.team(teams[team]) for team in row.teams), ", ")),
+    ]
+    return markup.heading("Placings") + markup.table(rows, layout)
+
+
+def players(view: View, event: str) -> Markup:
+    rows = event_stats.players(view.ratings, event)
+    if rows.empty:
+        return markup.note("This event has no player stats.")
+
+    def performance(row: Any) -> Markup:
+        margin = Z90 * row.performance_se if row.maps > 1 else 0
+        return markup.interval(
+            row.performance, max(row.performance - margin, 0), min(row.performance + margin, 100)
+        )
+
+    best = [
+        columns.player(view),
+        columns.MAPS,
+        Column("Performance", performance, "half"),
+        markup.figure_column("K/D", "kd", ".2f", "extra"),
+        markup.figure_column("ADR", "adr", style="extra"),
+    ]
+    against = [
+        columns.player(view),
+        columns.MAPS,
+        markup.figure_column("Baseline", "baseline"),
+        markup.change_column("Against baseline", "lift", "+.1f"),
+    ]
+    about = "Mean performance, among those with a third as many maps as the busiest player."
+    above, below = rows[rows["lift"] > 0].nlargest(FEW, "lift"), rows[rows["lift"] < 0].nsmallest(FEW, "lift")
+    return (
+        markup.heading("Best players", about)
+        + markup.table(rows.head(BEST), best)
+        + markup.grid(
+            markup.heading("Above their rating", "Mean PMR less its baseline.")
+            + markup.table(above, against),
+            markup.heading("Below their rating", "Mean PMR less its baseline.")
+            + markup.table(below, against),
+        )
+    )
+
+
+def upsets(view: View, series: pd.DataFrame) -> Markup:
+    found = (
+        with_career_odds(view, series)
+        .query(f"winner_chance < {UPSET_CHANCE}")
+        .nsmallest(FEW, "winner_chance")
+    )
+    about = f"The winners who were given least, and under {UPSET_CHANCE:.0%}, before the series."
+    return markup.heading("Upsets", about) + series_list(view, found, "There were none.")
+
+
+def picks(view: View, event: str) -> Markup:
+    def rate(row: Any) -> Markup:
+        bar = element(
+            "i", style=f"width:{100 * row.pick_rate:.1f}%;background:{colour_of(role_of(row.agent))}"
+        )
+        figure = element("b", words.number(row.pick_rate, ".0%"))
+        return element("div", figure, element("div", bar, kind="fill"), kind="range")
+
+    agents = [
+        Column("Agent", lambda row: markup.dot(row.agent, colour_of(role_of(row.agent)))),
+        Column("Pick rate", rate, "half", "The share of line-ups that had the agent."),
+        markup.figure_column("Picks", "picks"),
+        markup.text_column("Most on", "map", "extra"),
+    ]
+    rows = event_stats.maps(view.ratings, event)
+    has_vetoes = bool(rows["bans"].notna().any())
+    maps = [markup.text_column("Map", "map"), markup.figure_column("Played", "played")]
+    maps += [markup.figure_column("Picked", "picks")] * bool(rows["picks"].any())
+    maps += [markup.figure_column("Banned", "bans")] * has_vetoes
+    return markup.grid(
+        markup.heading("Maps", "" if has_vetoes else "No vetoes are stored for this event.")
+        + markup.table(rows.fillna({"bans": 0}), maps, "No maps are stored for this event."),
+        markup.heading("Agents")
+        + markup.table(
+            event_stats.agents(view.ratings, event), agents, "No agents are stored for this event."
+        ),
+    )

@@ -1,0 +1,101 @@
+"""The coming matches and their odds, at the viewer's time of day."""
+
+from contextlib import suppress
+from datetime import UTC, tzinfo
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+import streamlit as st
+from markupsafe import Markup
+
+from sabr.api import events
+from sabr.ui import markup, url, words
+from sabr.ui.frame import update_button
+from sabr.ui.markup import element
+from sabr.ui.panel import show
+from sabr.ui.sections.matchup import odds_bar
+from sabr.ui.view import View
+
+SHOWN, MAX_SHOWN = 8, 200
+OLD = pd.Timedelta(days=7)
+# A series that began this long ago is over, whether or not its result is in.
+LONGEST_SERIES = pd.Timedelta(hours=6)
+
+
+def coming_matches(view: View) -> None:
+    limit = MAX_SHOWN if url.one("fixtures") == "all" else SHOWN
+    fixtures, now = unplayed(view), pd.Timestamp.now("UTC").tz_localize(None)
+    is_live = view.ratings.as_of is None and not view.ratings.dataset.simulated
+    over = is_live & (fixtures["date"] < now - LONGEST_SERIES)
+    is_old = is_live and not view.ratings.settings.scrims and (over.any() or now - view.day > OLD)
+    listed = fixtures if over.all() else fixtures[~over]
+    title = "Next in this data" if over.any() and over.all() else "Coming matches"
+    if len(listed):
+        more = (
+            markup.link(f"All {len(listed)} fixtures", view.changed(fixtures="all"))
+            if len(listed) > limit
+            else ""
+        )
+        about = markup.join([f"Times are in {str(_zone()).replace('_', ' ')}", more], " · ")
+        cards = element("div", *_cards(view, listed.head(limit)), kind="fixtures")
+        show(markup.heading(title, about), cards)
+    else:
+        why = "None is stored" if view.ratings.as_of is None else f"None is known for {words.day(view.day)}"
+        chooser = markup.link("preview any two teams", view.href("matchup"))
+        show(markup.heading(title, markup.join([f"{why}, but you can ", chooser, "."])))
+    if is_old:
+        age = f"The last result here is from {words.day(view.day)}, {words.counted((now - view.day).days, 'day')} ago."
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show(markup.note(f"{age} Later results and fixtures may be missing.", "slim"))
+            update_button("Update the data")
+
+
+def unplayed(view: View) -> pd.DataFrame:
+    """Fixtures that later results have not overtaken."""
+    fixtures = view.career.table("fixtures")
+    return fixtures[fixtures["date"] >= view.day]
+
+
+def local_time(moment: pd.Timestamp) -> str:
+    local = moment.tz_localize(UTC).tz_convert(_zone())
+    return f"{local:%a} {local.day} {local:%b, %H:%M}"
+
+
+def _zone() -> tzinfo:
+    """The browser's, or UTC if it names none that is known here."""
+    with suppress(KeyError, ValueError, OSError):
+        return ZoneInfo(st.context.timezone or "UTC")
+    return UTC
+
+
+def _cards(view: View, fixtures: pd.DataFrame) -> list[Markup]:
+    teams = events.field_of(view.career, pd.concat([fixtures["team_id"], fixtures["opponent_id"]]).unique())
+    pool = teams.set_index("team_id").dropna(subset="rating").get("pool", pd.Series(0, teams["team_id"]))
+
+    def card(row: Any) -> Markup:
+        comparable = row.team_id in pool and pool[row.team_id] == pool.get(row.opponent_id)
+        sides = (
+            element(
+                "div",
+                element("span", name),
+                element("b", words.chance(chance) * bool(comparable)),
+                kind="side",
+            )
+            for name, chance in ((row.team, row.win_probability), (row.opponent, 1 - row.win_probability))
+        )
+        return element(
+            "a",
+            markup.small(
+                element("b", local_time(row.date)), f"Bo{row.best_of}", row.stage.rpartition(": ")[2]
+            ),
+            *sides,
+            odds_bar(row.win_probability)
+            if comparable
+            else markup.small("No odds: no matches connect them yet"),
+            markup.small(row.event),
+            kind="fixture top",
+            href=view.href("matchup", team=row.team_id, opponent=row.opponent_id, best_of=row.best_of),
+        )
+
+    return [card(row) for row in fixtures.itertuples()]

@@ -1,0 +1,143 @@
+"""The maps of a coming match: its likely veto, and how each team has played each."""
+
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from sabr.api import previews
+from sabr.game import ROLES, role_of
+from sabr.ui import markup, url, words
+from sabr.ui.colours import SERIES_COLOURS, colour_of
+from sabr.ui.markup import Column, element
+from sabr.ui.sections.brackets import heat, share
+from sabr.ui.view import View
+
+STEPS = [f"step{number}" for number in range(1, 13)]
+NO_VETOES = "This data has no vetoes, so none can be forecast. VCT Reference and event folders have them."
+MAPS_WITHOUT_A_POOL = 7
+
+
+def set_steps() -> dict[int, str]:
+    """The map that the address gives any step, counted from 0."""
+    return {step: name for step, key in enumerate(STEPS) if (name := url.one(key))}
+
+
+def veto_table(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Markup:
+    if veto is None:
+        return markup.heading("Likely veto") + markup.note(NO_VETOES)
+    fixed = {
+        step: name for step, name in set_steps().items() if veto.chances.get(name, {}).get(step, 0) > 0.999
+    }
+    chances, likeliest = veto.chances.to_dict(), veto.chances.idxmax(axis=1)
+
+    def label(row: Any) -> object:
+        if row.step == len(veto.actions):
+            return "Played"
+        if veto.actions[row.step] == "remains":
+            return "Remains"
+        team = teams.iloc[row.step % 2]
+        return markup.dot(
+            f"{team.get('tag') or team.team} {veto.actions[row.step]}", SERIES_COLOURS[row.step % 2]
+        )
+
+    def cell(step: int, name: str) -> Markup:
+        if step == len(veto.actions):
+            return heat(share(round(veto.played[name], 9)), 0)
+        chance, is_set = round(chances[name][step], 9), fixed.get(step) == name
+        others = {STEPS[other]: None for other, taken in fixed.items() if taken == name}
+        href = view.changed(**others | {STEPS[step]: None if is_set else name})
+        kind = "set" if is_set else "likeliest" if likeliest[step] == name else ""
+        return markup.link(heat(share(chance), chance), href, kind)
+
+    layout = [Column("Step", label, "rank")]
+    layout += [Column(name, lambda row, name=name: cell(row.step, name), "number", "") for name in chances]  # type: ignore[misc]
+    about = "Each map's chance at each step, in the active pool. Choose one to set that step, and the rest follow."
+    table = markup.table(pd.DataFrame({"step": range(len(veto.actions) + 1)}), layout, kind="veto total")
+    clear = markup.chips([("Clear the veto", view.changed(**dict.fromkeys(STEPS)))] * bool(fixed))
+    return markup.heading("Likely veto", about) + clear + element("div", table, kind="veto-table")
+
+
+def map_notes(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Markup:
+    """Without vetoes to show the pool, the maps that the two have played most of late."""
+    ids = teams["team_id"].tolist()
+    records, fielded = (
+        previews.map_records(view.career, ids, view.day),
+        previews.compositions(view.career, ids, view.day),
+    )
+    record_of = {(row.team_id, row.map): row for row in records.itertuples()}
+    fielded_on: dict[tuple[str, str], list[Any]] = {}
+    for row in fielded.itertuples():
+        fielded_on.setdefault((row.team_id, row.map), []).append(row)
+    played = pd.concat([records.groupby("map")["maps"].sum(), fielded.groupby("map")["times"].sum()])
+    order = veto.played if veto else played.groupby(level=0).max().nlargest(MAPS_WITHOUT_A_POOL)
+
+    def side(team: Any, colour: str, name: str) -> Markup:
+        figures = _record(record_of.get((team.team_id, name)), (team.team_id, name) in fielded_on)
+        line = element(
+            "p",
+            element("span", markup.dot(element("b", getattr(team, "tag", "") or team.team), colour)),
+            *figures,
+        )
+        return element("div", line, _compositions(fielded_on.get((team.team_id, name), [])))
+
+    notes = [
+        element(
+            "div",
+            element(
+                "div",
+                element("h3", name),
+                markup.small(f"{share(round(chance, 9))} to be played") if veto and chance > 0 else "",
+            ),
+            *(
+                side(team, colour, name)
+                for team, colour in zip(teams.itertuples(), SERIES_COLOURS, strict=False)
+            ),
+            kind="map-note",
+        )
+        for name, chance in order.sort_values(ascending=False, kind="stable").items()
+    ]
+    about = (
+        f"The last {previews.RECENT.days} days: maps won and lost, rounds won of those played, and the latest agents. "
+        "A record on one map has not foretold who wins it, so the odds are the same on every map."
+    )
+    if len(records) and not records["pistol"].any():
+        about += " The data has no round-by-round results for these maps."
+    return markup.heading("Map by map", about) + markup.join(
+        notes or [markup.note("No recent map is on record.")]
+    )
+
+
+def _record(record: Any, was_played: bool) -> list[Markup]:
+    if record is None:
+        return [element("span", "No scores" if was_played else "Not played", kind="muted")]
+    figures = [element("span", f"{record.maps_won}–{record.maps - record.maps_won}")]
+    for field, label in (("attack", "Attack"), ("defence", "Defence"), ("pistol", "Pistols")):
+        won, played = getattr(record, f"{field}_won"), getattr(record, field)
+        if played:
+            figures.append(
+                element("span", f"{label} {won / played:.0%} ", markup.small(f"{won:.0f}/{played:.0f}"))
+            )
+    return figures
+
+
+def _compositions(fielded: list[Any]) -> Markup:
+    """The latest in full, and the one before it as a change."""
+    if not fielded:
+        return Markup()
+    latest, total = fielded[0], sum(row.times for row in fielded)
+    picks = sorted(
+        zip(latest.agents, latest.players, strict=True), key=lambda pick: ROLES.index(role_of(pick[0]))
+    )
+    seats = (
+        element("span", agent, element("small", player), style=f"--colour:{colour_of(role_of(agent))}")
+        for agent, player in picks
+    )
+    history = [f"{latest.times} of {words.counted(total, 'map')}, last on {words.day(latest.date)}"]
+    for earlier in fielded[1:2]:
+        then, now = (
+            ", ".join(sorted(set(a.agents) - set(b.agents)))
+            for a, b in ((earlier, latest), (latest, earlier))
+        )
+        history += [f"before: {then} for {now}"] * bool(then and now)
+    return element("div", *seats, kind="composition") + markup.small(*history)
