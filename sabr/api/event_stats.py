@@ -11,7 +11,8 @@ def players(ratings: Ratings, event: str) -> pd.DataFrame:
         SELECT player_id, last(player ORDER BY rowid) AS player, last(team_id ORDER BY rowid) AS team_id,
             last(team ORDER BY rowid) AS team, count(*) AS maps, avg(performance) AS performance,
             stddev_samp(performance) / sqrt(count(*)) AS performance_se, avg(adr) AS adr,
-            sum(kills) / nullif(sum(deaths), 0) AS kd, avg(overall) AS baseline, avg(pmr_raw - overall) AS lift
+            sum(kills) / nullif(sum(deaths), 0) AS kd,
+            avg(overall) AS baseline, avg(pmr_raw - overall) AS lift
         FROM player_maps WHERE event = ? AND performance IS NOT NULL GROUP BY player_id
         QUALIFY 3 * count(*) >= max(count(*)) OVER () ORDER BY avg(performance) DESC, player_id
     """
@@ -39,10 +40,10 @@ def maps(ratings: Ratings, event: str) -> pd.DataFrame:
         ),
         vetoed AS (
             SELECT map, count_if(action = 'pick') AS picks, count_if(action = 'ban') AS bans
-            FROM veto_forecasts SEMI JOIN matches USING (match_id) WHERE chosen GROUP BY map
+            FROM vetoes SEMI JOIN matches USING (match_id) GROUP BY map
         )
         SELECT map, coalesce(played, 0) AS played, greatest(vetoed.picks, played.picks)::DOUBLE AS picks,
             bans::DOUBLE AS bans
         FROM played FULL JOIN vetoed USING (map) ORDER BY played DESC, map
     """
-    return ratings.results.query(["series", "team_maps", "veto_forecasts"], sql, [event])
+    return ratings.results.query(["series", "team_maps", "vetoes"], sql, [event])

@@ -77,7 +77,7 @@ def veto(
 
 
 def map_records(ratings: Ratings, team_ids: list[str], day: pd.Timestamp) -> pd.DataFrame:
-    """By team and map, of late: maps, and rounds on attack, on defence and with pistols, each won and played."""
+    """By team and map: recent maps, and attack, defence and pistol rounds, each won and played."""
     sql = """
         WITH played AS (
             SELECT match_id, map_number, team_id, map, team_rounds > opponent_rounds AS won FROM team_maps
@@ -85,10 +85,12 @@ def map_records(ratings: Ratings, team_ids: list[str], day: pd.Timestamp) -> pd.
         ),
         sided AS (
             SELECT team_id, map, winner_id = team_id AS won, list_contains($4, round) AS pistol,
-                CASE WHEN winner_side <> '' THEN (winner_side = 'attack') = (winner_id = team_id) END AS attack
+                (nullif(winner_side, '') = 'attack') = (winner_id = team_id) AS attack
             FROM played JOIN rounds USING (match_id, map_number)
         )
-        FROM (SELECT team_id, map, count(*) FILTER (won) AS maps_won, count(*) AS maps FROM played GROUP BY ALL)
+        FROM (
+            SELECT team_id, map, count(*) FILTER (won) AS maps_won, count(*) AS maps FROM played GROUP BY ALL
+        )
         LEFT JOIN (
             SELECT team_id, map,
                 count(*) FILTER (attack AND won) AS attack_won, count(*) FILTER (attack) AS attack,
@@ -102,11 +104,11 @@ def map_records(ratings: Ratings, team_ids: list[str], day: pd.Timestamp) -> pd.
 
 
 def compositions(ratings: Ratings, team_ids: list[str], day: pd.Timestamp) -> pd.DataFrame:
-    """Each team's recent sets of agents on each map, latest first, with who last played each and how often."""
+    """Each team's recent sets of agents on each map, latest first, with who last played each agent."""
     sql = """
         WITH fielded AS (
-            SELECT team_id, map, max(rowid) AS latest, max(date) AS date, list(agent ORDER BY agent) AS agents,
-                list(player ORDER BY agent, player) AS players
+            SELECT team_id, map, max(rowid) AS latest, max(date) AS date,
+                list(agent ORDER BY agent) AS agents, list(player ORDER BY agent, player) AS players
             FROM player_maps WHERE team_id IN (?, ?) AND date >= ? AND agent <> '' AND map <> ''
             GROUP BY team_id, map, match_id, map_number
         )

@@ -19,7 +19,7 @@ class Round(NamedTuple):
 
 
 def lanes(group: Sequence[Series], linked: bool) -> list[list[Round]]:
-    """`group` is in the order of its rounds. Swiss rounds are not `linked`, since winners are drawn afresh."""
+    """`group` is in the order of its rounds. Swiss rounds are not `linked`: each is drawn afresh."""
     drawn = []
     for lane in grouped(
         group, lambda s: _DRAWN_IN.get(s.stage.lane) or _DRAWN_IN.get(s.stage.round, s.stage.lane)

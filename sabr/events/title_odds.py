@@ -82,7 +82,7 @@ def place_chances(tiers: Tiers, teams: int) -> pd.DataFrame:
 
 
 def _with_series_to_come(phase: Phase, log: list[Series]) -> Phase:
-    """Only the phase that was played on changes. A league's unscheduled series are too much of a guess to list."""
+    """Only the phase that was played on changes. A league's unscheduled series are not listed."""
     logged = {series.row for series in log}
     if not any(series.row in logged for series in phase.series):
         return phase

@@ -45,9 +45,11 @@ def coming_matches(view: View) -> None:
         chooser = markup.link("preview any two teams", view.href("matchup"))
         show(markup.heading(title, markup.join([f"{why}, but you can ", chooser, "."])))
     if is_old:
-        age = f"The last result here is from {words.day(view.day)}, {words.counted((now - view.day).days, 'day')} ago."
+        age = words.counted((now - view.day).days, "day")
         with st.container(horizontal=True, vertical_alignment="center"):
-            show(markup.note(f"{age} Later results and fixtures may be missing.", "slim"))
+            show(
+                markup.note(f"The last result in this data is from {words.day(view.day)}, {age} ago.", "slim")
+            )
             update_button("Update the data")
 
 

@@ -40,7 +40,8 @@ def versus(view: View, teams: pd.DataFrame, odds: Any, scores: pd.DataFrame) -> 
             "div",
             element("b", f"{row.team_maps}–{row.opponent_maps}"),
             words.chance(row.chance),
-            style=f"--colour:{SERIES_COLOURS[row.team_maps < row.opponent_maps]};--heat:{90 * row.chance:.0f}%",
+            style=f"--colour:{SERIES_COLOURS[row.team_maps < row.opponent_maps]};"
+            f"--heat:{90 * row.chance:.0f}%",
         )
         for row in scores.itertuples()
     )

@@ -52,7 +52,7 @@ def veto_table(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> M
 
     layout = [Column("Step", label, "rank")]
     layout += [Column(name, lambda row, name=name: cell(row.step, name), "number", "") for name in chances]  # type: ignore[misc]
-    about = "Each map's chance at each step, in the active pool. Choose one to set that step, and the rest follow."
+    about = "Each active map's chance at each step. Choose one to set that step, and the rest follow."
     table = markup.table(pd.DataFrame({"step": range(len(veto.actions) + 1)}), layout, kind="veto total")
     clear = markup.chips([("Clear the veto", view.changed(**dict.fromkeys(STEPS)))] * bool(fixed))
     return markup.heading("Likely veto", about) + clear + element("div", table, kind="veto-table")
@@ -98,7 +98,7 @@ def map_notes(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Ma
         for name, chance in order.sort_values(ascending=False, kind="stable").items()
     ]
     about = (
-        f"The last {previews.RECENT.days} days: maps won and lost, rounds won of those played, and the latest agents. "
+        f"The last {previews.RECENT.days} days: maps won and lost, rounds won, and the latest agents. "
         "A record on one map has not foretold who wins it, so the odds are the same on every map."
     )
     if len(records) and not records["pistol"].any():
