@@ -11,7 +11,7 @@ from sabr.events.outlook import rewound
 from sabr.events.phases import LIVES, find_phases, read_series, teams_in
 from sabr.events.title_odds import QUICK_RUNS, new_tournament, play_stored
 from sabr.events.vetoes import KINDS
-from sabr.pipeline.catalog import TABLES
+from sabr.pipeline.team_tables import team_history
 from sabr.pipeline.event_tables import events, strengths_before
 from sabr.pipeline.run import Run
 from sabr.pipeline.veto_tables import veto_forecasts
@@ -46,7 +46,7 @@ def score_events(run: Run, since: pd.Timestamp) -> EventScores:
 
 def veto_options(run: Run, since: pd.Timestamp) -> pd.DataFrame:
     """A row for each map that a step could take, and a column for each model's chance of it."""
-    rows = veto_forecasts.build(run).to_pandas()
+    rows = veto_forecasts(run)
     rows["case"] = rows.groupby(["match_id", "step"], sort=False).ngroup()
     habit = rows.groupby(["team_id", "kind", "map"])["chosen"].cumsum() - rows["chosen"] + 1
     rows["Most frequent choice"] = habit / habit.groupby(rows["case"]).transform("sum")
@@ -56,8 +56,8 @@ def veto_options(run: Run, since: pd.Timestamp) -> pd.DataFrame:
 
 def title_options(run: Run, since: pd.Timestamp) -> pd.DataFrame:
     """A row for each team in an event's last bracket, with its chance once the draw is made."""
-    finished = events.build(run).to_pandas().query("champion_id != ''").set_index("event")["champion_id"]
-    ledger, series, cases = TABLES["team_history"](run), run.league.series, []
+    finished = events(run).query("champion_id != ''").set_index("event")["champion_id"]
+    ledger, series, cases = team_history(run), run.league.series, []
     for name, rows in series[series["event"].isin(finished.index)].groupby("event", sort=False):
         listed, ids = read_series(rows)
         phases = [phase for phase in find_phases(listed) if not phase.series[0].stage.is_aside]

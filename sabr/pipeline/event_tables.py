@@ -37,8 +37,6 @@ FIXTURE = {
     **internal(
         champion_id=text("The champion's id."),
         runner_up_id=text("The runner-up's id."),
-        first_day=moment("As `start`."),
-        last_day=moment("As `end`."),
         fixtures=whole("Series still to be played."),
     ),
 )
@@ -58,8 +56,6 @@ def events(run: Run) -> Values:
         "region": _regions(run, both).reindex(names).fillna(""),
         "start": days.min().dt.normalize()[names],
         "end": days.max().dt.normalize()[names],
-        "first_day": days.min().dt.normalize()[names],
-        "last_day": days.max().dt.normalize()[names],
         "teams": sides.groupby("event")["value"].nunique().reindex(names, fill_value=0),
         "series": played["event"].value_counts().reindex(names, fill_value=0),
         "fixtures": coming["event"].value_counts().reindex(names, fill_value=0),

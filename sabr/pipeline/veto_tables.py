@@ -3,7 +3,7 @@
 import numpy as np
 
 from sabr.arrays import end_of
-from sabr.events.vetoes import KINDS, fit_vetoes
+from sabr.events.vetoes import KINDS, VetoModel, fit_vetoes
 from sabr.pipeline.labels import columns_at, team_labels
 from sabr.pipeline.run import Run
 from sabr.pipeline.table import MATCH, TEAM, Values, table
@@ -25,7 +25,7 @@ KIND = text("First ban, Pick, or Later ban (one after a pick).")
     chosen=flag("Whether it was."),
 )
 def veto_forecasts(run: Run) -> Values:
-    league, model = run.league, fit_vetoes(run.league, end_of(run.day))
+    league, model = run.league, run.once(_veto_model)
     if model is None:
         return {name: [] for name in veto_forecasts.columns}
     step, option = np.nonzero(model.available)
@@ -50,7 +50,7 @@ def veto_forecasts(run: Run) -> Values:
     against=number("What they add to the log-odds that its opponent does."),
 )
 def veto_habits(run: Run) -> Values:
-    model = fit_vetoes(run.league, end_of(run.day))
+    model = run.once(_veto_model)
     if model is None:
         return {name: [] for name in veto_habits.columns}
     team, kind, option = np.indices(model.own.shape).reshape(3, -1)
@@ -61,3 +61,7 @@ def veto_habits(run: Run) -> Values:
         "own": model.own.ravel(),
         "against": model.against.ravel(),
     }
+
+
+def _veto_model(run: Run) -> VetoModel | None:
+    return fit_vetoes(run.league, end_of(run.day))
