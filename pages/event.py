@@ -1,7 +1,6 @@
 """One event: who won or will, its brackets, its players, its series and its picks."""
 
 import streamlit as st
-from sabr.ui.sections.stat_tables import ordinary_stats
 
 from sabr.api import events
 from sabr.ui import markup, url, words
@@ -13,8 +12,6 @@ from sabr.ui.sections import event as sections
 from sabr.ui.sections.series import series_list
 
 SERIES_A_PAGE = 25
-# A larger event shows one phase at a time.
-MAX_DRAWN = 80
 
 view = open_page()
 known = view.career.table("events")
@@ -42,7 +39,7 @@ show(markup.hero(name, about, [("All events", view.href("events"))], state))
 tab = url.tab(["Bracket", "Players", "Series", "Picks"])
 
 if tab == "Players":
-    show(sections.players(view, name), ordinary_stats(view, event=name))
+    show(sections.players(view, name))
 elif tab == "Picks":
     show(sections.picks(view, name))
 elif tab == "Series":
@@ -61,33 +58,23 @@ elif not any(event.series["stage"]):
     show(series_list(view, view.ratings.rows("series", event=name)[::-1].head(SERIES_A_PAGE)))
 else:
     odds = event.odds(brackets.fixed_results()) if running else None
-    if odds and (unfixed := event.odds(())):
-        show(brackets.title_table(view, event.field, odds, unfixed))
-    elif running:
-        show(
-            markup.note(
-                "There are no title odds, because the rest of this event cannot be told from its stages."
-            )
-        )
-
-    phases = (odds.phases if odds else event.phases)[::-1]
-    if len(event.series) > MAX_DRAWN and len(phases) > 1:
-        labels = [f"{len(phases) - at}. {phase.name or 'Phase'}" for at, phase in enumerate(phases)]
-        show(markup.chips((label, view.changed(phase=label)) for label in labels))
-        phases = [phases[labels.index(url.one("phase")) if url.one("phase") in labels else 0]]
-    show(*map(brackets.Drawing(view, event.field, odds.fixed if odds else [], event.series).phase, phases))
-
-    chart, places = st.columns([3, 2], gap="large") if event.placings else (st.container(), st.container())
-    if event.placings:
-        with places:
+    standing, chart = st.columns(2, gap="large")
+    with standing:
+        if odds and (unfixed := event.odds(())):
+            show(brackets.title_table(view, event.field, odds, unfixed))
+        elif event.placings:
             show(sections.placings(view, event))
-    if (running or event.placings) and len(history := event.history) > 1:
-        finish = [team for tier in event.placings for team in tier]
+        elif running:
+            show(
+                markup.note("There are no title odds: the rest of this event cannot be told from its stages.")
+            )
+    drawing = brackets.Drawing(view, event.field, odds.fixed if odds else [], event.series)
+    show(drawing.event(odds.phases if odds else event.phases))
+    if (odds or event.placings) and len(event.history) > 1:
         with chart:
             show(
                 markup.heading(
-                    "How the title odds moved",
-                    "After each day, with that day's ratings and the field as it is now known.",
+                    "How the title odds moved", "With each day's ratings, and the field as now known."
                 )
             )
-            title_history(history, event.field["team"], finish or history.iloc[-1].nlargest(4).index.tolist())
+            title_history(event)

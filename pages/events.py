@@ -16,7 +16,7 @@ EVENTS_A_PAGE = 30
 
 view = open_page()
 show(markup.hero("Events", links=[("Set up your own bracket", view.href("bracket"))]))
-coming_matches(view)
+show(coming_matches(view))
 events = view.career.table("events")
 if events.empty:
     stop("No match in this data names its event. Add an `event` column, and a `stage` column for brackets.")

@@ -67,7 +67,7 @@ starters = {
 out, sub = url.one("out"), url.one("sub")
 people = matchups.impacts(view.career)["player"]
 swaps = {out: sub} if out in starters and sub in people else {}
-notes = [markup.note(warning, "problem") for warning in [events.pools_warning(teams)] if warning]
+notes = [markup.apart(teams)]
 if swaps:
     odds = matchups.odds_between(view.career, *ids, swaps).set_index("best_of", drop=False).loc[best_of]
     moved = words.number(100 * (odds.win_probability - unchanged.win_probability), "+.1f")

@@ -43,6 +43,7 @@ __all__ = [
 MAX_TEAMS = 64
 SERIES_LENGTHS = (1, 3, 5)
 UNKNOWN_ENTRANTS = "(teams not yet known)"
+APART = "No chain of matches connects some of these teams, so the odds between them are a guess."
 HISTORY_POINTS = 30
 REMEMBERED = 64
 
@@ -95,7 +96,7 @@ def bracket(
             "A result can be fixed only for an unplayed series between two teams certain to meet."
         )
     table = chances_table(field, odds)
-    table.attrs["assumed"] = [*odds.assumed, *filter(None, [pools_warning(field)])]
+    table.attrs["assumed"] = odds.assumed + [APART] * (field["pool"].nunique() > 1)
     return marked(table, ratings)
 
 
@@ -186,12 +187,6 @@ def chances_table(field: pd.DataFrame, odds: TitleOdds) -> pd.DataFrame:
     if len(unknown := odds.places[len(field) :]):
         table.loc[len(table)] = {"team": UNKNOWN_ENTRANTS, **unknown.sum(), "team_id": ""}
     return table
-
-
-def pools_warning(field: pd.DataFrame) -> str:
-    if "pool" not in field or field["pool"].nunique() < 2:
-        return ""
-    return "No chain of matches connects some of these teams, so the odds between them are a guess."
 
 
 def _simulate(

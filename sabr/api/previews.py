@@ -86,7 +86,7 @@ def map_records(ratings: Ratings, team_ids: list[str], day: pd.Timestamp) -> pd.
         sided AS (
             SELECT team_id, map, winner_id = team_id AS won, list_contains($4, round) AS pistol,
                 (nullif(winner_side, '') = 'attack') = (winner_id = team_id) AS attack
-            FROM played JOIN rounds USING (match_id, map_number)
+            FROM played JOIN rounds USING (match_id, map_number, map)
         )
         FROM (
             SELECT team_id, map, count(*) FILTER (won) AS maps_won, count(*) AS maps FROM played GROUP BY ALL

@@ -11,9 +11,9 @@ from sabr.events.outlook import rewound
 from sabr.events.phases import LIVES, find_phases, read_series, teams_in
 from sabr.events.title_odds import QUICK_RUNS, new_tournament, play_stored
 from sabr.events.vetoes import KINDS
-from sabr.pipeline.team_tables import team_history
 from sabr.pipeline.event_tables import events, strengths_before
 from sabr.pipeline.run import Run
+from sabr.pipeline.team_tables import team_history
 from sabr.pipeline.veto_tables import veto_forecasts
 from sabr.teams.odds import win_chance
 

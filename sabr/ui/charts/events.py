@@ -1,14 +1,17 @@
 """How each team's title odds moved through an event."""
 
-import pandas as pd
-
+from sabr.api.events import Event
 from sabr.ui import words
 from sabr.ui.charts.base import draw, hover, line
 from sabr.ui.colours import NEUTRAL, SERIES_COLOURS
 
 
-def title_history(history: pd.DataFrame, names: pd.Series, leaders: list[int]) -> None:
-    """The first few `leaders` get a colour and a name, and the other teams a thin grey line."""
+def title_history(event: Event) -> None:
+    """The best placed, or the favourites, get a colour and a name, and the other teams a thin grey line."""
+    history, names = event.history, event.field["team"]
+    leaders = [team for tier in event.placings for team in tier] or history.iloc[-1].nlargest(
+        4
+    ).index.tolist()
     colours = dict(zip(leaders, SERIES_COLOURS[:-1], strict=False))
     traces, days = [], [words.day(day) for day in history.index]
     for team in sorted(history, key=lambda team: team in colours):

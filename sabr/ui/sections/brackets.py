@@ -10,13 +10,15 @@ from markupsafe import Markup
 
 from sabr.api import events
 from sabr.api.events import BYE, LIVES, Phase, Round, Series, TitleOdds
-from sabr.ui import markup, words
+from sabr.ui import markup, url, words
 from sabr.ui.markup import Column, element
 from sabr.ui.view import View
 
 FORMAT_NAMES = events.FORMATS | {"triple": "Triple elimination", "round-robin": "League table"}
 MAX_FIXED = 200
-MAX_LISTED = 120
+# An event with more series than this shows one phase at a time.
+MAX_DRAWN = 80
+MAX_LISTED, MAX_OUT = 120, 24
 
 
 def fixed_results() -> events.Fixed:
@@ -39,7 +41,10 @@ def title_table(view: View, field: pd.DataFrame, odds: TitleOdds, unfixed: Title
     """`unfixed` is the same event without the address's results, to show what they change."""
     table, before = (events.chances_table(field, found) for found in (odds, unfixed))
     table["moved"] = 100 * (table["first"] - table["team_id"].map(before.set_index("team_id")["first"]))
-    table["later"] = table[odds.places.columns[1:]].to_numpy().tolist()
+    is_out = (table["first"] == 0) & (table[odds.places.columns] == 1).any(axis=1)
+    out, table = table["team"][is_out].tolist(), table[~is_out]
+    places = [name for name in odds.places.columns[1:] if table[name].any()]
+    table["later"] = table[places].to_numpy().tolist()
     top = table["first"].max()
 
     def title(row: Any) -> Markup:
@@ -55,18 +60,18 @@ def title_table(view: View, field: pd.DataFrame, odds: TitleOdds, unfixed: Title
         Column("Team", lambda row: view.team(row) if row.team_id else row.team),
         Column("Title odds", title, "wide"),
         *([markup.change_column("Change", "moved", "+.1f", help="In points.")] if odds.fixed else []),
-        *(place(at, name) for at, name in enumerate(["2nd", *odds.places.columns[2:]])),
+        *(place(at, name.replace("second", "2nd").replace("-", "–")) for at, name in enumerate(places)),
     ]
     about = f"From {odds.runs:,} simulations, which allow for the doubt in each team's rating."
-    warning = events.pools_warning(field)
     return markup.join(
         [
             markup.heading("Title odds", about),
-            markup.note(warning, "problem") if warning else "",
+            markup.apart(field),
             markup.chips(
                 [("Clear the fixed results", view.changed(winner=None, loser=None))] * bool(odds.fixed)
             ),
             markup.table(table, layout),
+            element("p", markup.small(f"Out: {', '.join(out)}.")) if 0 < len(out) <= MAX_OUT else "",
             element("p", markup.small("Assumed: " + " ".join(odds.assumed))) if odds.assumed else "",
         ]
     )
@@ -78,6 +83,16 @@ class Drawing:
     field: pd.DataFrame
     fixed: list[tuple[int, int]]
     stored: pd.DataFrame | None = None  # the rows behind `Series.row`
+
+    def event(self, phases: list[Phase]) -> Markup:
+        """The latest phase first."""
+        if len(phases) < 2 or sum(len(phase.series) for phase in phases) <= MAX_DRAWN:
+            return markup.join(map(self.phase, phases[::-1]))
+        numbered = {str(number): phase for number, phase in enumerate(phases, start=1)}
+        links = [
+            (phase.name or f"Phase {key}", self.view.changed(phase=key)) for key, phase in numbered.items()
+        ]
+        return markup.chips(links) + self.phase(numbered.get(url.one("phase"), phases[-1]))
 
     def phase(self, phase: Phase) -> Markup:
         about = FORMAT_NAMES.get(phase.format, "The format is not recognised, so these are listed by round")
@@ -91,7 +106,7 @@ class Drawing:
             parts = [markup.heading(name, level=3) + self._listed(held) for name, held in rounds.items()]
         else:
             groups = [self._group(phase.format, name, group) for name, group in phase.groups.items()]
-            parts = groups if phase.format in LIVES else [markup.grid(*groups, least="26rem")]
+            parts = groups if phase.format in LIVES else [markup.grid(*groups, least="29rem")]
         if phase.format == "round-robin":
             parts.append(self._listed([series for series in phase.series if not series.played][:MAX_LISTED]))
         return element("section", markup.heading(phase.name or "Draw", f"{about}."), *parts, kind="phase")

@@ -11,46 +11,29 @@ from markupsafe import Markup
 
 from sabr.api import events
 from sabr.ui import markup, url, words
-from sabr.ui.frame import update_button
 from sabr.ui.markup import element
-from sabr.ui.panel import show
 from sabr.ui.sections.matchup import odds_bar
 from sabr.ui.view import View
 
 SHOWN, MAX_SHOWN = 8, 200
-OLD = pd.Timedelta(days=7)
 # A series that began this long ago is over, whether or not its result is in.
 LONGEST_SERIES = pd.Timedelta(hours=6)
 
 
-def coming_matches(view: View) -> None:
-    limit = MAX_SHOWN if url.one("fixtures") == "all" else SHOWN
-    fixtures, now = unplayed(view), pd.Timestamp.now("UTC").tz_localize(None)
-    is_live = view.ratings.as_of is None and not view.ratings.dataset.simulated
-    over = is_live & (fixtures["date"] < now - LONGEST_SERIES)
-    is_old = is_live and not view.ratings.settings.scrims and (over.any() or now - view.day > OLD)
-    listed = fixtures if over.all() else fixtures[~over]
-    title = "Next in this data" if over.any() and over.all() else "Coming matches"
-    if len(listed):
-        more = (
-            markup.link(f"All {len(listed)} fixtures", view.changed(fixtures="all"))
-            if len(listed) > limit
-            else ""
-        )
-        about = markup.join([f"Times are in {str(_zone()).replace('_', ' ')}", more], " · ")
-        cards = element("div", *_cards(view, listed.head(limit)), kind="fixtures")
-        show(markup.heading(title, about), cards)
-    else:
+def coming_matches(view: View) -> Markup:
+    """If by the clock all the stored fixtures are over, they are shown all the same, as what came next."""
+    fixtures, title = unplayed(view), "Coming matches"
+    if fixtures.empty:
         why = "None is stored" if view.ratings.as_of is None else f"None is known for {words.day(view.day)}"
         chooser = markup.link("preview any two teams", view.href("matchup"))
-        show(markup.heading(title, markup.join([f"{why}, but you can ", chooser, "."])))
-    if is_old:
-        age = words.counted((now - view.day).days, "day")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show(
-                markup.note(f"The last result in this data is from {words.day(view.day)}, {age} ago.", "slim")
-            )
-            update_button("Update the data")
+        return markup.heading(title, markup.join([f"{why}, but you can ", chooser, "."]))
+    if view.ratings.as_of is None and not view.ratings.dataset.simulated:
+        coming = fixtures[fixtures["date"] > pd.Timestamp.now(UTC).tz_localize(None) - LONGEST_SERIES]
+        fixtures, title = (coming, title) if len(coming) else (fixtures, "Next when the data ends")
+    limit = MAX_SHOWN if url.one("fixtures") == "all" else SHOWN
+    more = markup.link(f"Show all {len(fixtures)}", view.changed(fixtures="all")) * (len(fixtures) > limit)
+    about = markup.join([f"Times are in your zone, {_zone()}".replace("_", " "), more], " · ")
+    return markup.heading(title, about) + element("div", *_cards(view, fixtures.head(limit)), kind="fixtures")
 
 
 def unplayed(view: View) -> pd.DataFrame:
@@ -73,7 +56,7 @@ def _zone() -> tzinfo:
 
 def _cards(view: View, fixtures: pd.DataFrame) -> list[Markup]:
     teams = events.field_of(view.career, pd.concat([fixtures["team_id"], fixtures["opponent_id"]]).unique())
-    pool = teams.set_index("team_id").dropna(subset="rating").get("pool", pd.Series(0, teams["team_id"]))
+    pool = teams.set_index("team_id")["pool"].dropna()
 
     def card(row: Any) -> Markup:
         comparable = row.team_id in pool and pool[row.team_id] == pool.get(row.opponent_id)

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from sabr.api import matchups
 from sabr.arrays import Z90
 from sabr.game import ROLES
-from sabr.ui import markup, words
+from sabr.ui import columns, markup, words
 from sabr.ui.colours import SERIES_COLOURS
 from sabr.ui.markup import Column, element
 from sabr.ui.view import View
@@ -53,9 +53,7 @@ def lineup(view: View, team: Any, swaps: dict[str, str], colour: str) -> Markup:
     """The team's seats in the order of their roles, with any stand-in in the seat that they take."""
     seats = matchups.seats(view.career, team.team_id)
     holders = seats["player_id"].replace(swaps | {into: out for out, into in swaps.items()})
-    form = view.career.once(
-        "form", lambda: view.career.table("leaderboard").set_index("player_id").get("form", {})
-    )
+    form = view.career.once("form", lambda: view.career.table("leaderboard").set_index("player_id")["form"])
     players = matchups.impacts(view.career).loc[holders].reset_index()
     players = players.assign(
         role=seats["role"], form=holders.map(form), stands_in=holders != seats["player_id"]
@@ -71,7 +69,7 @@ def lineup(view: View, team: Any, swaps: dict[str, str], colour: str) -> Markup:
             "Player", lambda row: view.player(row) + (" " + markup.badge("Stand-in") if row.stands_in else "")
         ),
         Column("Impact", impact, "half"),
-        markup.grade_column("Form", "form"),
+        columns.FORM,
     ]
     ordered = players.sort_values("role", key=lambda roles: roles.map(ROLES.index), kind="stable")
     title = markup.heading(markup.dot(view.team(team), colour), level=3)

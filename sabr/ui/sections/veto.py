@@ -37,9 +37,7 @@ def veto_table(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> M
         if veto.actions[row.step] == "remains":
             return "Remains"
         team = teams.iloc[row.step % 2]
-        return markup.dot(
-            f"{team.get('tag') or team.team} {veto.actions[row.step]}", SERIES_COLOURS[row.step % 2]
-        )
+        return markup.dot(f"{team.tag or team.team} {veto.actions[row.step]}", SERIES_COLOURS[row.step % 2])
 
     def cell(step: int, name: str) -> Markup:
         if step == len(veto.actions):
@@ -76,7 +74,7 @@ def map_notes(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Ma
         figures = _record(record_of.get((team.team_id, name)), (team.team_id, name) in fielded_on)
         line = element(
             "p",
-            element("span", markup.dot(element("b", getattr(team, "tag", "") or team.team), colour)),
+            element("span", markup.dot(element("b", team.tag or team.team), colour)),
             *figures,
         )
         return element("div", line, _compositions(fielded_on.get((team.team_id, name), [])))
