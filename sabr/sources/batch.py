@@ -10,11 +10,12 @@ from sabr.errors import SabrError
 from sabr.league import DETAILS
 from sabr.sources import codes
 from sabr.sources.box_scores import one_row_a_player, with_checked_stats
-from sabr.sources.frames import digests, is_known
+from sabr.sources.frames import as_plain, digests, is_known
 from sabr.sources.grains import Grains, split_grains, with_columns
 from sabr.sources.layout import MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
 from sabr.sources.play_by_play import checked_rounds, veto_steps
 from sabr.sources.reading import Reading
+from sabr.sources.rows import plain
 from sabr.sources.scores import with_results
 from sabr.sources.screening import keep_played
 
@@ -91,7 +92,7 @@ def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None
         skipped=+reading.skipped,
         notes=tuple(reading.notes),
         simulated=simulated,
-        first_rows=rows.head(FIRST_ROWS).drop(columns=["file", "row"]),
+        first_rows=plain(rows.head(FIRST_ROWS).drop(columns=["file", "row"])),
     )
 
 
@@ -123,7 +124,7 @@ def _some(names: list[str]) -> str:
 
 
 def _with_prefix(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
-    ids = {name: table[name] for name in _IDS if prefix and name in table}
+    ids = {name: as_plain(table[name]) for name in _IDS if prefix and name in table}
     return table.assign(**{name: own.mask(is_known(own), f"{prefix}-" + own) for name, own in ids.items()})
 
 
@@ -138,13 +139,19 @@ def _linked_by_digest(grains: Grains, rounds: pd.DataFrame) -> dict[str, pd.Data
     series_of_map = grains.maps["series"].to_numpy()
     maps = grains.maps[["map_number", "map", *ROUNDS, "pick"]].astype({"map_number": np.int64})
     number, game = maps["map_number"].to_numpy(), grains.players["game"].to_numpy()
-    players = with_columns(grains.players, list(PLAYER)).assign(map_number=number[game])
+    players = grains.players.assign(map_number=number[game])
     detailed = players[players.columns.intersection(DETAILS)].notna().to_numpy().any(axis=1)
     vetoes = veto_steps(grains.series)
     parts = {
         "maps": (maps, series_of_map),
-        "players": (players[["side", *PLAYER, "map_number"]], series_of_map[game]),
-        "details": (players[detailed].reindex(columns=[*SEAT[1:], *DETAILS]), series_of_map[game[detailed]]),
+        "players": (
+            players[players.columns.intersection(["side", *PLAYER, "map_number"])],
+            series_of_map[game],
+        ),
+        "details": (
+            with_columns(players[detailed], [*PLAYER, *DETAILS])[[*SEAT[1:], *DETAILS]],
+            series_of_map[game[detailed]],
+        ),
         "rounds": (
             rounds.drop(columns="game").assign(map_number=number[rounds["game"]]),
             series_of_map[rounds["game"]],
@@ -168,4 +175,5 @@ def _linked_by_digest(grains: Grains, rounds: pd.DataFrame) -> dict[str, pd.Data
         name: rows.assign(digest=digest[owner]).reset_index(drop=True)
         for name, (rows, owner) in parts.items()
     }
+    linked["players"] = with_columns(linked["players"], PLAYER)[["side", *PLAYER, "map_number", "digest"]]
     return {"series": series.assign(digest=digest), **linked}

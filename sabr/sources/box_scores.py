@@ -20,9 +20,9 @@ _TWICE = "already has another row on this map. If these are two players, give ea
 def one_row_a_player(players: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """The first row stays. Namesakes on opposite teams are two players."""
     names, distinct = pd.factorize(players["player"])
-    who = 2 * pd.factorize(name_keys(pd.Series(distinct)))[0][names] + players["side"].to_numpy()
+    who = 2 * pd.factorize(name_keys(pd.Series(distinct, dtype="str")))[0][names] + players["side"].to_numpy()
     if "player_id" in players:
-        ids = players["player_id"].fillna("")
+        ids = players["player_id"]
         who = np.where(is_known(ids), -1 - pd.factorize(ids)[0], who)
     seat = players["game"].to_numpy() * 4 * (len(players) + 1) + who
     ordered = np.sort(seat)
@@ -42,7 +42,7 @@ def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
     """Series gain `zeroed`, which flags those that had zeros in place of figures that were not recorded."""
     players, maps = grains.players, grains.maps
     game = players["game"].to_numpy()
-    stats = {name: players[name].to_numpy(float, copy=True) for name in BOX_SCORE if name in players}
+    stats = {name: players[name].to_numpy(float) for name in BOX_SCORE if name in players}
     zeroed = _empty_unrecorded(stats, 2 * game + players["side"].to_numpy(), len(maps), reading)
     rounds = (maps["team_rounds"] + maps["opponent_rounds"]).to_numpy()[game]
     _empty_implausible(stats, rounds, players, reading)
@@ -65,7 +65,7 @@ def _empty_unrecorded(
             # A side has none if the other has them all.
             unrecorded &= totals[np.arange(2 * maps) ^ 1] < ROUNDS_TO_WIN
         if unrecorded.any():
-            values[unrecorded[lineup]] = np.nan
+            stats[name] = np.where(unrecorded[lineup], np.nan, values)
             counts[name] = zeros[unrecorded].sum()
             zeroed[np.flatnonzero(unrecorded) // 2] = True
     if counts:
@@ -87,19 +87,18 @@ def _empty_implausible(
     def empty(name: str, wrong: np.ndarray, reason: str) -> None:
         if name in stats and wrong.any():
             reading.set_aside(players, wrong, name, reason)
-            stats[name][wrong] = np.nan
+            stats[name] = np.where(wrong, np.nan, stats[name])
 
-    kills, deaths, adr = stat("kills"), stat("deaths"), stat("adr")
     too_many = "is more than the map's rounds allow"
-    empty("kills", kills > 3 * rounds, too_many)
+    empty("kills", stat("kills") > 3 * rounds, too_many)
     # A revived player can die twice in a round.
-    empty("deaths", deaths > 1.3 * rounds + 1, too_many)
+    empty("deaths", stat("deaths") > 1.3 * rounds + 1, too_many)
     empty("assists", stat("assists") > 2.5 * rounds, too_many)
     for name, total in (("first_kills", "kills"), ("first_deaths", "deaths")):
         empty(name, stat(name) > rounds, too_many)
         empty(name, stat(name) > stat(total), f"is more than the player's {total}")
 
-    most_rounds = np.nan_to_num(rounds, nan=MAX_ROUNDS)
+    most_rounds, kills, adr = np.nan_to_num(rounds, nan=MAX_ROUNDS), stat("kills"), stat("adr")
     empty("adr", adr * most_rounds < 30 * kills, "is too little damage for the player's kills")
     empty("acs", stat("acs") * most_rounds < 30 * kills, "is too low for the player's kills")
     kast = stat("kast")

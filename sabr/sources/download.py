@@ -1,15 +1,19 @@
 """Fetching one file over HTTP, with time-outs and a few retries."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import socksio
 
 from sabr.errors import SabrError
 from sabr.sources import limits
+from sabr.sources.connection import client_for, proxy_for
 
 ATTEMPTS = 3
+REDIRECTS = 20
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 30.0
 SILENCE_SECONDS = 30.0
@@ -31,8 +35,12 @@ def download(url: str, target: Path, progress: Callable[[int, int | None], None]
                 pause = float(asked)
             if not response.is_server_error and response.status_code != httpx.codes.TOO_MANY_REQUESTS:
                 break
-        except httpx.HTTPError as error:
-            problem = f"the connection failed ({error or type(error).__name__})"
+        except (httpx.HTTPError, socksio.SOCKSError) as error:
+            route = " through your proxy" if proxy_for(httpx.URL(url)) else ""
+            problem = f"the connection{route} failed ({error or type(error).__name__})"
+            if "certificate" in str(error).lower():
+                problem += ". SABR trusts the system's certificates, and those in SSL_CERT_FILE"
+                break
         if attempt == ATTEMPTS or pause > LONGEST_PAUSE_SECONDS:
             break
         time.sleep(pause)
@@ -44,9 +52,9 @@ def download(url: str, target: Path, progress: Callable[[int, int | None], None]
 
 def _fetch(url: str, target: Path, progress: Callable[[int, int | None], None] | None) -> None:
     deadline = time.monotonic() + TOTAL_SECONDS
-    with httpx.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
+    with _response(httpx.URL(url)) as response:
         response.raise_for_status()
-        total = int(response.headers.get("Content-Length", 0))
+        total = int(response.headers.get("Content-Length", "0").split(",")[0])
         limits.check_file_size(url, total)
         with target.open("wb") as file:
             for block in response.iter_bytes():
@@ -56,3 +64,15 @@ def _fetch(url: str, target: Path, progress: Callable[[int, int | None], None] |
                 file.write(block)
                 if progress:
                     progress(response.num_bytes_downloaded, total or None)
+
+
+@contextmanager
+def _response(url: httpx.URL) -> Iterator[httpx.Response]:
+    """Each address in a chain of redirects may need another proxy."""
+    for _ in range(REDIRECTS):
+        with client_for(url, SILENCE_SECONDS) as client, client.stream("GET", url) as response:
+            if not response.next_request:
+                yield response
+                return
+            url = response.next_request.url
+    raise httpx.TooManyRedirects("too many redirects")

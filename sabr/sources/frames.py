@@ -1,5 +1,6 @@
 """Operations on tables of matches that reading a file and combining files both need."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,21 @@ _SIDED = [
 
 
 def is_known(values: pd.Series) -> Flags:
-    return (values != "" if values.dtype == "str" else values.notna()).to_numpy(bool)
+    return (values != "" if values.dtype in ("str", "category") else values.notna()).to_numpy(bool)
+
+
+def as_plain(values: pd.Series) -> pd.Series:
+    """Text of either type as "str". This is several times faster than astype on categories."""
+    if values.dtype != "category":
+        return values.astype("str")
+    return pd.Series(values.cat.categories.array.take(values.cat.codes.to_numpy()), values.index)
+
+
+def matching(texts: pd.Series, pattern: str) -> Flags:
+    """Which texts match a pattern in full, ignoring case. Each distinct text is tried once."""
+    codes, distinct = pd.factorize(texts)
+    matches = re.compile(pattern, re.IGNORECASE).fullmatch
+    return np.array([bool(matches(text)) for text in distinct.tolist()], dtype=bool)[codes]
 
 
 def group_codes(*keys: Any) -> Ints:
@@ -89,10 +104,12 @@ def _row_hashes(frame: pd.DataFrame) -> np.ndarray:
         if not (known := is_known(values)).any():
             continue
         if values.dtype.kind in "biufM":
-            bits = values.to_numpy()
+            bits = pd.util.hash_array(values.to_numpy(), categorize=False)
         else:
             codes, distinct = pd.factorize(values)
             bits = pd.util.hash_array(distinct.to_numpy(object), categorize=False)[codes]
         odd = pd.util.hash_array(np.array([name], dtype=object))[0] | np.uint64(1)
-        total += (pd.util.hash_array(bits, categorize=False) + odd) * odd * known
+        bits += odd
+        bits *= odd
+        np.add(total, bits, out=total, where=known)
     return pd.util.hash_array(total, categorize=False)

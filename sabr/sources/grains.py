@@ -1,5 +1,6 @@
 """Splitting typed rows into series, maps and player rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from sabr.arrays import Flags, Ints
 from sabr.league import BOX_SCORE, DETAILS
 from sabr.sources.agreement import SAME_MATCH_WITHIN, agreed, facing_one_way, one_row_each, with_one_date
 from sabr.sources.cells import TEXT_PARSERS
-from sabr.sources.frames import group_codes, is_known, name_keys, only
+from sabr.sources.frames import as_plain, group_codes, is_known, matching, name_keys, only
 from sabr.sources.layout import MAP, MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
 from sabr.sources.reading import REPEATED, Reading
 from sabr.sources.scores import is_finished
@@ -71,24 +72,24 @@ def split_grains(rows: pd.DataFrame, reading: Reading) -> Grains:
     seats = np.full((2, first.sum()), -1)
     seats[:, lines.index] = np.where(lines["has_players"], [game, lines["side"]], -1)
     players = rows[rows.columns.intersection([*PLAYER, *DETAILS, *_PLACE])]
-    players = players.assign(game=seats[0, line_of_row], side=seats[1, line_of_row])
+    gaps = {name: players[name].fillna("") for name in players.select_dtypes("str")}
+    players = players.assign(**gaps, game=seats[0, line_of_row], side=seats[1, line_of_row])
     return Grains(series, maps, only(players, players["game"].to_numpy() >= 0))
 
 
-def with_columns(rows: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+def with_columns(rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """Those of the columns that are absent are added, and gaps are filled, with "unknown"."""
     no_text = pd.array([""], dtype="str").take(np.zeros(len(rows), dtype=np.int64))
     unknown = {name: no_text if name in TEXT_PARSERS else np.nan for name in names if name not in rows}
     if "date" in unknown:
         unknown["date"] = np.datetime64("NaT", "us")
-    gaps = {
-        name: rows[name].astype("str").fillna("") for name in names if name in rows and name in TEXT_PARSERS
-    }
+    gaps = {name: as_plain(rows[name]).fillna("") for name in names if name in rows and name in TEXT_PARSERS}
     return rows.assign(**unknown, **gaps)
 
 
 def _named_rows(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    rows = with_columns(rows, ["player"])
+    if "player" not in rows or rows["player"].hasnans:
+        rows = with_columns(rows, ["player"])
     stats = rows.columns.intersection(BOX_SCORE)
     nameless = ~is_known(rows["player"]) & rows[stats].notna().to_numpy().any(axis=1)
     reading.set_aside(rows, nameless, "player", "must say whose stats these are")
@@ -119,7 +120,7 @@ def _placed(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """The lines that name their match."""
     placed = is_known(lines["match_id"])
     loose = lines[~placed]
-    stock = np.all([name_keys(loose[side]).str.fullmatch(_STOCK_TEAM) for side in MATCH[2:]], axis=0)
+    stock = np.all([matching(loose[side], _STOCK_TEAM) for side in MATCH[2:]], axis=0)
     has_content = loose["has_players"] | (loose[[*RESULT, *ROUNDS]] > 0).any(axis=1)
     wrong = has_content | ~stock & loose["date"].notna()
     reading.set_aside(loose, wrong, "match_id", "must name the match")

@@ -12,7 +12,7 @@ from sabr.sources.halves import whole_maps
 from sabr.sources.headers import match_headers
 from sabr.sources.layout import MAP, MATCH, RESULT, ROUNDS, bare
 from sabr.sources.reading import Reading
-from sabr.sources.rows import typed_rows
+from sabr.sources.rows import compact_rows, plain
 from sabr.sources.tables import Table
 
 _WHOLE_SERIES = {"all", "allmaps", "total", "totals", "overall", "series", "seriestotal"}
@@ -24,10 +24,10 @@ def layout_rows(table: Table, reading: Reading) -> pd.DataFrame:
     if "match_id" not in headers and "series_id" in headers:
         headers["match_id"] = headers.pop("series_id")
     _check_columns(table, headers, reading)
-    rows = typed_rows(_without_extra_rows(table, headers, reading), headers, reading)
+    rows = compact_rows(_without_extra_rows(table, headers, reading), headers, reading)
     if "series_id" in rows:
-        rows = _by_series_id(rows, reading)
-    return whole_maps(rows, reading) if "side" in rows else rows
+        rows = _by_series_id(plain(rows), reading)
+    return whole_maps(plain(rows), reading) if "side" in rows else rows
 
 
 def _check_columns(table: Table, headers: Mapping[str, str], reading: Reading) -> None:
@@ -79,7 +79,7 @@ def _without_extra_rows(table: Table, headers: Mapping[str, str], reading: Readi
 
     # Files that were pasted together repeat their header.
     header = table.where(headers["date"], headers["date"].strip().__eq__)
-    filler = blank("date", "team", "opponent", "player", "map")
+    filler = blank("map", "date", "team", "opponent", "player")
     total = np.zeros_like(filler)
     if "map_number" in headers:
         total = table.where(headers["map_number"], "0".__eq__) & blank("map")
@@ -87,7 +87,7 @@ def _without_extra_rows(table: Table, headers: Mapping[str, str], reading: Readi
         total |= blank("map", "map_number") & ~blank("kills")
     for name in headers.keys() & MAP[:2]:
         total |= table.where(headers[name], lambda text: bare(text) in _WHOLE_SERIES)
-    reading.skipped["note or footer row"] += int((filler & ~blank("match_id")).sum())
+    reading.skipped["note or footer row"] += int((filler & ~blank("match_id")).sum()) if filler.any() else 0
     reading.skipped["series-total row"] += int((total & ~filler).sum())
     return table.only(~(header | filler | total))
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.sources import cells, dates
+from sabr.sources.frames import as_plain
 from sabr.sources.reading import Column, DateOrderError, Reading
 from sabr.sources.tables import Table
 
@@ -30,21 +31,35 @@ def typed_rows(
     table: Table, headers: Mapping[str, str], reading: Reading, zone: tzinfo | None = None
 ) -> pd.DataFrame:
     """Parse the columns in `headers`, which maps our names to the table's own. A bad cell is left empty."""
+    return plain(compact_rows(table, headers, reading, zone))
+
+
+def plain(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(**{name: as_plain(rows[name]) for name in rows.select_dtypes("category")})
+
+
+def compact_rows(
+    table: Table, headers: Mapping[str, str], reading: Reading, zone: tzinfo | None = None
+) -> pd.DataFrame:
+    """`typed_rows` with text as categories, in a fifth of the memory."""
     typed, faults = {}, {}
     for name, header in headers.items():
         codes, texts = table.distinct(header)
         times = np.bincount(codes, minlength=len(texts))
         parse, dtype = _parser(name, table, header, times, reading, zone)
         values, reasons = _parse_each(parse, texts)
-        typed[name] = pd.array(values, dtype=dtype).take(codes)
-        filled = len(codes) - sum(times[code] for code, text in enumerate(texts) if not text)
+        parsed = pd.array(values, dtype=dtype)
+        typed[name] = (
+            pd.Categorical.from_codes(*pd.Index(parsed).factorize()) if dtype == "str" else parsed
+        ).take(codes)
+        filled = len(codes) - int(times[[code for code, text in enumerate(texts) if not text]].sum())
         reading.columns[table.origin, name] = Column(
             header.strip(), filled, partial(_looks_like, texts, times)
         )
         if reasons:
             faults[name] = codes, texts, reasons
     rows = pd.DataFrame(typed, table.cells.index, copy=False)
-    rows["file"] = pd.array([table.origin], dtype="str").take(np.zeros(len(rows), dtype=np.int64))
+    rows["file"] = pd.Categorical.from_codes(np.zeros(len(rows), dtype=np.int8), pd.Index([table.origin]))
     rows["row"] = rows.index
     for name, (codes, texts, reasons) in faults.items():
         wrong = np.isin(codes, list(reasons))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import ONE_DAY, Flags
-from sabr.sources.frames import is_known, name_keys
+from sabr.sources.frames import is_known, matching, name_keys
 from sabr.sources.grains import Grains
 from sabr.sources.layout import RESULT, ROUNDS
 from sabr.sources.reading import Reading
@@ -16,8 +16,8 @@ _SIDES = ("team", "opponent")
 # Real teams have been called TBA and BYE.
 _PLACEHOLDER = r"(tbd|[-–—?]*|(winner|loser) (of .*|(match |game |[a-z]{1,3})?#?\d+))"
 _BYE = r"\W*bye( week| round| ?\d+)?\W*"
-_SHOWMATCH = r"(?i)\bshow[ -]?match"
-_AWARDED_MAP = r"(?i)advantage|forfeit|default|walkover|\b(?:ff|w/?o|free|bye)\b"
+_SHOWMATCH = r".*\bshow[ -]?match.*"
+_AWARDED_MAP = r".*\b(advantage|forfeit(ed)?|default|walkover|ff|w/?o|free|bye)\b.*"
 # Wide enough for a wrong clock, narrow enough to catch a mistyped year.
 _FUTURE = pd.Timedelta(days=366)
 
@@ -47,7 +47,7 @@ def keep_played(grains: Grains, reading: Reading, *, simulated: bool) -> tuple[G
     unread = empty & (series["unread"].to_numpy() | any_map(played))
     nil = (stated == 0) | any_map(rounds == 0) | any_map(awarded)
     forfeit = nil & empty & ~(series["date"] > pd.Timestamp.now()).to_numpy()
-    undecided = [name_keys(series[side]).str.fullmatch(_PLACEHOLDER).to_numpy(bool) for side in _SIDES]
+    undecided = [matching(series[side], _PLACEHOLDER) for side in _SIDES]
     reasons = {
         "showmatch": _is_showmatch(series),
         "bye": _is_bye(series, maps[played], any_map(has_stats)),
@@ -108,8 +108,7 @@ def _has_stats(players: pd.DataFrame, maps: int) -> Flags:
 
 def _is_awarded(maps: pd.DataFrame, rounds: np.ndarray) -> Flags:
     """Won without play: named so, or written 1-0 as the first map or with no name."""
-    names, distinct = pd.factorize(maps["map"])
-    named = np.asarray(distinct.str.contains(_AWARDED_MAP))[names]
+    named = matching(maps["map"], _AWARDED_MAP)
     return named & (rounds > 0) | (rounds == 1) & ((maps["map"] == "") | (maps["map_number"] == 1)).to_numpy()
 
 
@@ -123,13 +122,13 @@ def _is_dated(series: pd.DataFrame, kept: Flags, reading: Reading, simulated: bo
 
 
 def _is_showmatch(series: pd.DataFrame) -> Flags:
-    named = series["event"].str.contains(_SHOWMATCH) | series["stage"].str.contains(_SHOWMATCH)
-    return (named | (series["kind"] == "showmatch")).to_numpy()
+    named = matching(series["event"], _SHOWMATCH) | matching(series["stage"], _SHOWMATCH)
+    return named | (series["kind"] == "showmatch").to_numpy()
 
 
 def _is_bye(series: pd.DataFrame, maps: pd.DataFrame, has_stats: Flags) -> Flags:
     """A team called BYE is real if it ever wins a map or a round, or meets players who have stats."""
-    called = [name_keys(series[side]).str.fullmatch(_BYE).to_numpy(bool) for side in _SIDES]
+    called = [matching(series[side], _BYE) for side in _SIDES]
     bye = called[0] | called[1]
     scored = any(
         (series[f"{side}_maps"][flags] > 0).any() or (maps[f"{side}_rounds"][flags[maps["series"]]] > 0).any()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow
 
 from sabr.arrays import Flags, Ints
 from sabr.errors import SabrError
@@ -22,11 +24,8 @@ from sabr.sources.reading import Column, Reading
 TITLE_ROWS = 50
 _DELIMITERS = ",;\t|"
 _HEAD_CHARACTERS = 100_000
-# What Excel on Windows saves text as, around the world.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1252", "cp1250", "cp1251", "cp1254", "cp874", "cp932", "cp949", "gb18030"),
-)
+# What Excel on Windows saves text as. With more candidates, Western names are often taken for others.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1254", "cp932", "cp949", "gb18030")
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,15 @@ class Table:
             codes, values = pd.factorize(
                 cells.map(str, na_action="ignore") if cells.dtype == object else cells
             )
+            if isinstance(values, pd.CategoricalIndex):
+                values = values.categories.take(values.codes)
             if isinstance(values, pd.DatetimeIndex):
                 values = (values.tz_convert(None) if values.tz else values).astype("str")
             codes[codes < 0] = len(values)
-            self._distinct[header] = codes, [*map(as_text, values.tolist()), ""]
+            self._distinct[header] = (
+                codes.astype(np.int32),
+                [*map(str if values.dtype.kind == "i" else as_text, values.tolist()), ""],
+            )
         return self._distinct[header]
 
     def texts(self, header: str) -> pd.Series:
@@ -135,14 +139,23 @@ def read_text_table(path: Path, origin: str, reading: Reading, telling_headers: 
 
 
 def _as_utf8(content: bytes, origin: str, reading: Reading) -> bytes:
-    import chardet  # Only text files need it.
+    if content.isascii():
+        return content
+    import chardet
 
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) or 1)["encoding"]
+    # Only the cells that tell encodings apart, or the numbers and English headers would drown them.
+    lines = (line for line in content.split(b"\n") if not line.isascii())
+    cells = dict.fromkeys(cell for line in lines for cell in re.split(rb"[,;\t]", line) if not cell.isascii())
+    sample = b" ".join(cells)
+    encoding = (
+        chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"] or "utf-8"
+    )
+    if not encoding.lower().startswith("utf-8"):
+        reading.notes.append(
+            f"{origin} is not UTF-8 and was read as {encoding}. Check that its names look right."
+        )
     with decoding(origin, "text"):
-        text = content.decode(encoding or "utf-8")
-    if not text.isascii() and not str(encoding).lower().startswith("utf-8"):
-        reading.notes.append(f"{origin} is not UTF-8 and was read as {encoding}. Check names with accents.")
-    return text.removeprefix("\ufeff").encode()
+        return content.decode(encoding).removeprefix("\ufeff").encode()
 
 
 def _find_delimited_header(head: str, origin: str, telling_headers: int) -> tuple[str, int, list[str]]:
@@ -166,13 +179,16 @@ def read_parquet(path: Path, origin: str) -> Table:
         schema = metadata.schema.to_arrow_schema()
         if not (ours := [column.name for column in schema if column_of(column.name)]):
             raise NoHeaderError(origin)
-        flat = [column.name for column in schema if not column.type.num_fields]
-        with pyarrow.parquet.ParquetFile(path, read_dictionary=flat) as file:
-            # Ids above 2**53 would be rounded if a gap made their column one of floats.
-            cells = file.read(ours).to_pandas(
-                ignore_metadata=True, types_mapper={pyarrow.int64(): pd.Int64Dtype()}.get
-            )
+        with pyarrow.parquet.ParquetFile(path) as file:
+            columns = [_compact(file.read([name])[name]).rename(name) for name in ours]
+    cells = pd.concat(columns, axis="columns")
     return Table(origin, cells.set_axis(cells.index + 1))
+
+
+def _compact(column: "pyarrow.ChunkedArray") -> pd.Series:
+    """Categories take little memory, and keep long ids exact where a gap would make them floats."""
+    exact = str(column.type).startswith(("int", "uint", "string", "large_string"))
+    return (column.dictionary_encode() if exact else column).to_pandas()
 
 
 def check_archive(archive: zipfile.ZipFile, origin: str) -> None:
