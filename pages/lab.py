@@ -2,18 +2,16 @@
 
 import streamlit as st
 
-from sabr.pipeline.ratings import open_ratings
+from sabr.api.pages import open_ratings
 from sabr.ui import markup
 from sabr.ui.frame import open_page, progress_bar
 from sabr.ui.panel import show
 from sabr.ui.sections import lab
+from sabr.ui.sections.lab_nuts import nuts_check
 
 view = open_page()
-show(
-    markup.heading(
-        "Lab", "Rerun the four layers with other settings. Only this page changes, and only for you.", level=1
-    )
-)
+about = "Rerun the four layers with other settings. Only this page changes, and only for you."
+show(markup.hero("Lab", [about], [("Reset", view.href("lab"))]))
 
 usual, settings = view.ratings.settings, lab.chosen_settings(view)
 trial = open_ratings(view.ratings.dataset, settings, view.ratings.as_of)
@@ -35,5 +33,5 @@ st.download_button(
     on_click="ignore",
 )
 if len(view.ratings.table("leaderboard")):
-    lab.nuts_check(trial, view.window.as_of)
+    nuts_check(trial, view.window.as_of)
 lab.warm_up(view)

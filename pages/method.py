@@ -6,18 +6,20 @@ from sabr.api.accuracy import study_of
 from sabr.ui import markup, url
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show
-from sabr.ui.sections.method import PARTS, draw_figure
+from sabr.ui.sections.method import FIGURES, TEXTS, draw_figure
 
 view = open_page()
 show(
     markup.heading(
-        "Method", "Four layers, each built on the one before. Every figure is drawn from this data.", level=1
+        "Method",
+        "Four layers, each built on the one before. Every figure and caption is worked out from this data.",
+        level=1,
     )
 )
 
-text, topics = PARTS[url.tab(list(PARTS))]
-st.markdown(text, width=860)
-if topics:
+part = url.tab(list(TEXTS))
+st.markdown(TEXTS[part], width=860)
+if topics := FIGURES.get(part):
     topic = url.choice(st.pills, "Figures", list(topics), "topic", next(iter(topics)), required=True)
     for figure, column in zip(topics[topic], st.columns(2, gap="large"), strict=False):
         with column:

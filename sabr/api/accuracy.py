@@ -14,6 +14,7 @@ from sabr.evaluation.backtest import Backtest, run_backtest
 from sabr.evaluation.published import beside_published
 from sabr.pipeline import window_tables
 from sabr.pipeline.dataset import Dataset, current_dataset
+from sabr.pipeline.models import load_model, model_names
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress, Run
 from sabr.rated_stats import STATS
@@ -61,6 +62,11 @@ def study_of(ratings: Ratings, name: str) -> pd.DataFrame:
     if name not in STUDIES:
         raise SabrError(f"There is no study called {name!r}. Choose from {', '.join(STUDIES)} or published.")
     return shared_cache()(_run_study, name, ratings.dataset, ratings.settings, ratings.as_of).copy(deep=False)
+
+
+def team_layers() -> dict[str, str]:
+    """The title of each, by its `team_layer` setting."""
+    return {name: load_model("teams", name).TITLE for name in model_names("teams")}
 
 
 def check_nuts(

@@ -1,15 +1,16 @@
 """The figures of the Method and Accuracy pages. Each draws one study's table."""
 
+from itertools import cycle
+
 import pandas as pd
 
 from sabr.game import ROLES
-from sabr.matches.team_maps import QUADRANTS
-from sabr.ui import words
+from sabr.rated_stats import STATS
+from sabr.settings import Settings
 from sabr.ui.charts.base import (
     GUIDE,
     Trace,
     bars,
-    corners,
     dots,
     draw,
     error_bars,
@@ -21,6 +22,7 @@ from sabr.ui.charts.base import (
 from sabr.ui.colours import ACCENT, ROLE_SYMBOLS, SERIES_COLOURS, colour_of
 
 MAX_DOTS = 600
+STAT_LABELS = {name: stat.label for name, stat in STATS.items()}
 SHARE = {"title": "Share", "tickformat": ".0%"}
 
 
@@ -41,7 +43,7 @@ def beta_grid(rows: pd.DataFrame) -> None:
         x,
         {"title": "Brier score"},
         280,
-        shapes=[upright(0.72)],
+        shapes=[upright(Settings.model_fields["beta"].default)],
     )
 
 
@@ -69,21 +71,17 @@ def team_scores(rows: pd.DataFrame) -> None:
 
 
 def loadings(rows: pd.DataFrame) -> None:
-    traces = [
-        bars(
-            rows["stat"].map(words.STAT_NAMES),
-            rows[axis],
-            f"{axis.capitalize()}, {rows[f'{axis}_explained'].iloc[0]:.0%} of variance",
-            colour,
-        )
-        for axis, colour in zip(("quality", "utility"), SERIES_COLOURS, strict=False)
-    ]
-    draw(traces, "Loadings of the five stats", {}, {"title": "Weight"}, 300)
+    rows, traces = rows[rows["recorded"]], []
+    for axis, colour in zip(("quality", "utility"), SERIES_COLOURS, strict=False):
+        share = rows[f"{axis}_explained"].max()
+        name = axis.capitalize() + (f", {share:.0%} of variance" if share > 0 else "")
+        traces.append(bars(rows["stat"].map(STAT_LABELS), rows[axis], name, colour))
+    draw(traces, "Loadings of the stats", {}, {"title": "Weight"}, 300)
 
 
 def stability(rows: pd.DataFrame) -> None:
     traces = [
-        bars(group["stat"].map(words.STAT_NAMES), group["spearman"], name, colour)
+        bars(group["stat"].map(STAT_LABELS), group["spearman"], name, colour)
         for name, group, colour in _by(rows, "pairing")
     ]
     draw(traces, "Stability between windows", {}, {"title": "Rank correlation"}, 300)
@@ -137,7 +135,7 @@ def serial_correlation(rows: pd.DataFrame) -> None:
         )
         for name, group, colour in _by(rows, "axis")
     ]
-    y = {"title": "Correlation with his next map"}
+    y = {"title": "Correlation with the next map"}
     draw(
         traces,
         "Serial correlation by gap",
@@ -152,16 +150,11 @@ def serial_correlation(rows: pd.DataFrame) -> None:
 
 def result_performance(rows: pd.DataFrame) -> None:
     traces = []
-    for quadrant, colour in zip(QUADRANTS, SERIES_COLOURS, strict=True):
-        if len(group := rows[rows["quadrant"] == quadrant].round(2)):
-            name = f"{quadrant} {group['quadrant_share'].iloc[0]:.0%}"
-            traces.append(
-                dots(group["result_rating"], group["performance_rating"], name, colour, 5, opacity=0.6)
-            )
-    guides = {
-        "shapes": [level(50), upright(50)],
-        "annotations": corners("Heroic losses", "", "", "Strategic wins"),
-    }
+    for (label, group), colour in zip(rows.groupby("quadrant", sort=False), cycle(SERIES_COLOURS)):
+        name = f"{label or 'No label'} {group['quadrant_share'].iloc[0]:.0%}"
+        at = group["result_rating"].round(1), group["performance_rating"].round(1)
+        traces.append(dots(*at, name, colour, 5, opacity=0.6))
+    guides: dict = {"shapes": [level(50), upright(50)]}
     draw(traces, "Result against performance", {"title": "Result"}, {"title": "Players"}, 380, **guides)
 
 

@@ -1,26 +1,19 @@
-"""The Lab's controls, its comparison with the defaults, and its check against NUTS."""
+"""The Lab's controls, and its comparison with the defaults."""
 
 from datetime import date
-from importlib import import_module
 from typing import get_args
 
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from sabr.api.nuts_job import NutsJob
-from sabr.game import STATS
-from sabr.pipeline.models import load_model, model_names
-from sabr.pipeline.ratings import Ratings
-from sabr.settings import PmrVersion, Sampler, Settings
-from sabr.ui import columns, markup, url, words
-from sabr.ui.frame import read_only
-from sabr.ui.markup import Column
-from sabr.ui.panel import show
+from sabr.api.accuracy import team_layers
+from sabr.api.pages import Ratings
+from sabr.settings import PmrVersion, Settings
+from sabr.ui import columns, markup, url
 from sabr.ui.view import View
 
 SHOWN = 10
-SAMPLERS = {"Quick": Sampler(chains=2, tune=500, draws=1000, target_accept=0.9), "As published": Sampler()}
 
 
 def chosen_settings(view: View) -> Settings:
@@ -32,12 +25,12 @@ def chosen_settings(view: View) -> Settings:
         layer = url.choice(
             st.selectbox,
             "Team layer",
-            model_names("teams"),
+            list(team_layers()),
             "team_layer",
             usual.team_layer,
-            format_func=lambda name: load_model("teams", name).TITLE,
+            format_func=team_layers().get,
         )
-        fitted = url.flag("Fit beta on earlier years", "fit_beta", disabled=layer == "lineup")
+        fitted = url.flag("Fit beta on earlier years", "fit_beta", disabled=layer == "career")
         beta = url.number(
             st.slider,
             "Beta: how much of a gap to the region stays",
@@ -46,7 +39,7 @@ def chosen_settings(view: View) -> Settings:
             0.0,
             1.0,
             step=0.02,
-            disabled=fitted or layer == "lineup",
+            disabled=fitted or layer == "career",
         )
     with players:
         months = url.number(
@@ -111,7 +104,9 @@ def movers(view: View, trial: Ratings) -> Markup:
 
 def match_ratings(usual: Ratings, trial: Ratings) -> Markup:
     def summarise(ratings: Ratings) -> dict[str, float]:
-        maps = ratings.run.rated_maps.dropna(subset="pmr")
+        maps = ratings.results.query(
+            ["player_maps"], "SELECT overall, pmr, pmr_raw, pmr_sd FROM player_maps"
+        ).dropna()
         clipped = (maps["pmr"] != maps["pmr_raw"]).mean()
         return {
             "spread": (maps["pmr_raw"] - maps["overall"]).std(),
@@ -137,60 +132,6 @@ def match_ratings(usual: Ratings, trial: Ratings) -> Markup:
 def warm_up(view: View) -> None:
     """Load what a refit needs once the page is drawn, so that the first change does not wait for it."""
     view.ratings.dataset.league(view.ratings.settings.scrims)
-    for module in ("sklearn.decomposition", "sabr.players.window.fast"):
-        import_module(module)
-
-
-def nuts_check(trial: Ratings, end: pd.Timestamp) -> None:
-    about = f"PyMC samples the window ending {words.day(end)}, to check the fast engine. It takes minutes."
-    show(markup.heading("Check with NUTS", about))
-    if read_only():
-        show(markup.note("This dashboard is read-only, so it does not start NUTS."))
-        return
-    job: NutsJob | None = st.session_state.get("nuts_job")
-    if job and job.running:
-        _watch(job)
-        return
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        stats = st.pills(
-            "Stats", STATS, selection_mode="multi", default=STATS, format_func=words.STAT_NAMES.__getitem__
-        )
-        sampler = st.segmented_control("Sampler", list(SAMPLERS), default="Quick", required=True)
-        if st.button("Check with NUTS", disabled=not stats):
-            st.session_state["nuts_job"] = NutsJob(
-                trial.settings.model_copy(update={"sampler": SAMPLERS[sampler]}), end, stats
-            )
-            st.rerun()
-    if job:
-        layout = [
-            Column(
-                "Stat",
-                lambda row: words.STAT_NAMES[row.stat] + markup.small(f"window to {words.day(row.as_of)}"),
-            ),
-            markup.figure_column(
-                "R-hat", "r_hat", ".3f", help="ArviZ's worst. Under 1.05 means that the chains agree."
-            ),
-            markup.figure_column("Effective draws", "ess", help="ArviZ's smallest effective sample size."),
-            markup.figure_column(
-                "Gap in means",
-                "mean_gap",
-                ".3f",
-                help="Root mean square, in posterior standard deviations. Sampling noise is part of it.",
-            ),
-            markup.figure_column(
-                "Gap in spread", "sd_gap", ".1%", help="The median relative gap of the standard deviations."
-            ),
-        ]
-        show(markup.table(job.result(), layout))
-
-
-@st.fragment(run_every=1)
-def _watch(job: NutsJob) -> None:
-    st.progress(*job.progress())
-    if st.button("Cancel"):
-        st.session_state.pop("nuts_job").cancel()
-    if not job.running:
-        st.rerun()
 
 
 def _beside(trial: Ratings, usual: Ratings, table: str, key: str, value: str) -> pd.DataFrame:

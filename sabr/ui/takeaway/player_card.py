@@ -15,7 +15,7 @@ def player_card(view: View, rating: pd.Series) -> Canvas:
     """`rating` is a row of the leaderboard."""
     canvas, role = Canvas(), "" if rating.role == "unknown" else rating.role
     about = " · ".join(filter(None, [view.team_name(rating), role.capitalize(), rating.region]))
-    canvas.text((MARGIN, 136), rating.player, 104, DISPLAY)
+    canvas.text((MARGIN, 124), rating.player, 104, DISPLAY)
     canvas.diamond(MARGIN + 9, 172, 9, colour_of(role))
     canvas.text((MARGIN + 30, 182), about, 28, STRONG, room=1000)
 
