@@ -152,8 +152,8 @@ def _departures(view: View, last: pd.Timestamp, objection: str) -> Markup:
 
 
 def _simulated_banner(dataset: Dataset) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        sentence = element("b", "Simulated league. ") + "Every player, team and result here is made up."
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="simulated-note"):
+        sentence = element("b", "Simulated league. ") + "Everything here is made up."
         show(markup.note(sentence, "simulated slim"))
         if dataset.is_demo:
             update_button("Get real VCT data")

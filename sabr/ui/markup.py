@@ -11,7 +11,9 @@ from sabr.ui.colours import GAIN, LOSS, ROLE_COLOURS, colour_of
 
 
 class Column(NamedTuple):
-    """`style` may hold: number, rank (narrow), wide, half, extra (not on phones), minor (nor on tablets)."""
+    """`style` may hold: number, rank (narrow), wide, third, half, sorted, extra (not on phones)
+    and minor (nor on tablets).
+    """
 
     title: str
     cell: Callable[[Any], object]

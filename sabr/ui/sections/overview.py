@@ -58,7 +58,7 @@ def best_players(view: View) -> Markup:
         columns.RANK,
         columns.player_today(view),
         *[columns.ROLE] * bool((best["role"] != UNKNOWN_ROLE).any()),
-        columns.QUALITY._replace(style="wide"),
+        columns.QUALITY._replace(style="third"),
         *[columns.IMPACT] * bool(best["impact"].notna().any()),
     ]
     least = view.ratings.settings.min_maps if view.window.ranked else 0
