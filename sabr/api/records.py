@@ -1,0 +1,106 @@
+"""Records, streaks and agent pick rates, from the stat finder's filters."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from sabr.api.selection import Selection, ask
+from sabr.api.totals import BOX_SCORE
+from sabr.pipeline.ratings import Ratings
+
+# What one player's record is counted over: the columns that tell two apart, and the fewest maps that count.
+SPANS = {"map": ("match_id, map_number", 1), "series": ("match_id", 2), "event": ("event", 5)}
+_LABELS = "player team_id team opponent_id opponent match_id map_number map agent event date"
+_SCORE = "team_rounds opponent_rounds"
+
+
+def best(ratings: Ratings, selection: Selection, span: str, measure: str, limit: int) -> pd.DataFrame:
+    """The highest values of one of BOX_SCORE by a player on a map, in a series or at an event."""
+    keys, least = SPANS[span]
+    labels = [label for label in f"{_LABELS} {_SCORE}".split() if label not in keys.split(", ")]
+    figures = ", ".join(f"{sql} AS {name}" for name, sql in BOX_SCORE.items())
+    # Finding the few best first spares working out every figure for every group. Damage breaks ties.
+    sql = f"""
+        , leaders AS (
+            SELECT player_id, {keys}, {BOX_SCORE[measure]} AS record, avg(adr) AS damage FROM lines
+            WHERE {keys.split(", ")[0]} <> '' GROUP BY ALL HAVING count(*) >= {least} AND record IS NOT NULL
+            ORDER BY record DESC, damage DESC, {keys}, player_id LIMIT {limit:d}
+        )
+        SELECT player_id, {keys}, record, damage, count(*) AS maps, sum(rounds) AS rounds, {figures},
+            {", ".join(f"arg_min({label}, date) AS {label}" for label in labels)}
+        FROM lines JOIN leaders USING (player_id, {keys})
+        GROUP BY ALL ORDER BY record DESC, damage DESC, {keys}, player_id
+    """
+    return ask(ratings, selection, sql).drop(columns=["record", "damage"])
+
+
+def peaks(ratings: Ratings, selection: Selection, limit: int) -> pd.DataFrame:
+    """Each ranked player's highest Quality at the end of a month in which they played a selected map."""
+    sql = f"""
+        SELECT as_of, player_id, player, team_id, team, role, maps, quality, quality_low, quality_high
+        FROM trajectories WHERE solid AND (player_id, date_trunc('month', as_of)) IN (
+            SELECT player_id, date_trunc('month', date) FROM lines
+        )
+        QUALIFY row_number() OVER (PARTITION BY player_id ORDER BY quality_raw DESC, as_of) = 1
+        ORDER BY quality_raw DESC, player_id LIMIT {limit:d}
+    """
+    return ask(ratings, selection, sql, "trajectories")
+
+
+def upsets(ratings: Ratings, selection: Selection, limit: int) -> pd.DataFrame:
+    """The series won against the longest odds."""
+    return _ask_of_teams(
+        ratings,
+        selection,
+        "team_history",
+        f"""FROM results WHERE team_maps > opponent_maps AND win_probability < 0.5
+        ORDER BY win_probability, appearance LIMIT {limit:d}""",
+    )
+
+
+def streaks(ratings: Ratings, selection: Selection, unit: str, limit: int) -> pd.DataFrame:
+    """The longest runs of wins among the selected series or maps. One that no loss has ended is `unbroken`."""
+    table, score = ("team_history", "maps") if unit == "series" else ("team_maps", "rounds")
+    sql = f"""
+        , marked AS (
+            SELECT *, team_{score} > opponent_{score} AS won,
+                count(*) FILTER (NOT won) OVER (PARTITION BY team_id ORDER BY position) AS setbacks,
+                count(*) FILTER (NOT won) OVER (PARTITION BY team_id) AS all_setbacks
+            FROM results WHERE team_{score} + opponent_{score} > 0
+        )
+        SELECT team_id, any_value(team) AS team, count(*) AS wins, min(date) AS first_day,
+            max(date) AS last_day, setbacks = any_value(all_setbacks) AS unbroken
+        FROM marked WHERE won GROUP BY team_id, setbacks HAVING wins > 1
+        ORDER BY wins DESC, last_day DESC, team_id LIMIT {limit:d}
+    """
+    return _ask_of_teams(ratings, selection, table, sql)
+
+
+def pick_rates(ratings: Ratings, selection: Selection) -> pd.DataFrame:
+    """By month and agent: `picks`, among the `line_ups` whose agents are known, and their `pick_rate`."""
+    sql = """
+        , named AS (SELECT *, date_trunc('month', date)::TIMESTAMP AS month FROM lines WHERE agent <> '')
+        SELECT month, agent, picks, line_ups, picks / line_ups AS pick_rate
+        FROM (SELECT month, agent, count(*) AS picks FROM named GROUP BY ALL)
+        JOIN (SELECT month, count(DISTINCT (match_id, map_number, team_id)) AS line_ups FROM named GROUP BY ALL)
+        USING (month) ORDER BY month, agent
+    """
+    return ask(ratings, replace(selection, agent=None, side=None), sql)
+
+
+def _ask_of_teams(ratings: Ratings, selection: Selection, table: str, sql: str) -> pd.DataFrame:
+    """Run SQL that reads `results`: the selected rows of a table with one row a team and series, or map."""
+    by_map = table == "team_maps"
+    test, parameters = replace(
+        selection, player_id=None, agent=None, map=selection.map if by_map else None
+    ).where()
+    if selection.map and not by_map:
+        test += " AND match_id IN (SELECT match_id FROM team_maps WHERE map = ?)"
+        parameters.append(selection.map)
+    if selection.player_id or selection.agent:
+        key = "match_id, team_id, map_number" if by_map else "match_id, team_id"
+        test += f" AND ({key}) IN (SELECT {key} FROM lines)"
+    results = f", results AS (SELECT *, rowid AS position FROM {table} WHERE {test})"
+    return ask(
+        ratings, replace(selection, side=None), f"{results} {sql}", table, "team_maps", more=parameters
+    )
