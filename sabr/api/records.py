@@ -35,14 +35,20 @@ def best(ratings: Ratings, selection: Selection, span: str, measure: str, limit:
 
 
 def peaks(ratings: Ratings, selection: Selection, limit: int) -> pd.DataFrame:
-    """Each ranked player's highest Quality at the end of a month in which they played a selected map."""
+    """The top of each ranked player's career curve, among the months in which they played a selected map."""
+    curve = ", ".join(
+        f"coalesce(hindsight{end}, quality{end}) AS quality{end}" for end in ("", "_low", "_high")
+    )
     sql = f"""
-        SELECT as_of, player_id, player, team_id, team, role, maps, quality, quality_low, quality_high
-        FROM trajectories WHERE solid AND (player_id, date_trunc('month', as_of)) IN (
-            SELECT player_id, date_trunc('month', date) FROM lines
+        , months AS (
+            SELECT as_of, player_id, player, team_id, team, role, quality_raw, {curve} FROM trajectories
+            WHERE solid AND (player_id, date_trunc('month', as_of)) IN (
+                SELECT player_id, date_trunc('month', date) FROM lines
+            )
         )
-        QUALIFY row_number() OVER (PARTITION BY player_id ORDER BY quality_raw DESC, as_of) = 1
-        ORDER BY quality_raw DESC, player_id LIMIT {limit:d}
+        FROM months
+        QUALIFY row_number() OVER (PARTITION BY player_id ORDER BY quality DESC, quality_raw DESC) = 1
+        ORDER BY quality DESC, quality_raw DESC, player_id LIMIT {limit:d}
     """
     return ask(ratings, selection, sql, "trajectories")
 
@@ -59,7 +65,7 @@ def upsets(ratings: Ratings, selection: Selection, limit: int) -> pd.DataFrame:
 
 
 def streaks(ratings: Ratings, selection: Selection, unit: str, limit: int) -> pd.DataFrame:
-    """The longest runs of wins among the selected series or maps. One that no loss has ended is `unbroken`."""
+    """The longest runs of wins among the selected series or maps. One that has not ended is `unbroken`."""
     table, score = ("team_history", "maps") if unit == "series" else ("team_maps", "rounds")
     sql = f"""
         , marked AS (
@@ -82,7 +88,7 @@ def pick_rates(ratings: Ratings, selection: Selection) -> pd.DataFrame:
         , named AS (SELECT *, date_trunc('month', date)::TIMESTAMP AS month FROM lines WHERE agent <> '')
         SELECT month, agent, picks, line_ups, picks / line_ups AS pick_rate
         FROM (SELECT month, agent, count(*) AS picks FROM named GROUP BY ALL)
-        JOIN (SELECT month, count(DISTINCT (match_id, map_number, team_id)) AS line_ups FROM named GROUP BY ALL)
+        JOIN (SELECT month, count(DISTINCT (match_id, map_number, team_id)) AS line_ups FROM named GROUP BY 1)
         USING (month) ORDER BY month, agent
     """
     return ask(ratings, replace(selection, agent=None, side=None), sql)

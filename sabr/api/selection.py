@@ -16,7 +16,7 @@ SIDES = ("attack", "defence")
 _SIDE_SPELLINGS = {"atk": "attack", "def": "defence", "defense": "defence", "defend": "defence"}
 _TESTED = ("event", "region", "patch", "team_id", "opponent_id", "map", "player_id", "agent")
 _BY_SIDE = ("kills", "deaths", "assists", "first_kills", "first_deaths", "adr", "acs", "kast")
-_WITH_DETAILS = "player_maps JOIN player_details USING (match_id, map_number, player_id)"
+_WITH_DETAILS = "player_maps JOIN player_details USING (match_id, map_number, team_id, player_id)"
 _SOURCES = {"event": "series", "patch": "series", "region": "teams", "map": "team_maps", "agent": "agents"}
 _ALWAYS_KNOWN = {
     "region": (*REGIONS, INTERNATIONAL),
@@ -73,11 +73,10 @@ def ask(
     if selection.side:
         source, read = _one_side(selection.side), [*read, "player_details", "team_maps"]
     elif details:
-        source, read = _WITH_DETAILS, [*read, "player_details"]
+        own = "player_details.* EXCLUDE (match_id, date, map_number, map, player_id, player, team_id, team)"
+        source, read = f"(SELECT player_maps.*, {own} FROM {_WITH_DETAILS})", [*read, "player_details"]
     test, parameters = selection.where()
-    lines = (
-        f"WITH lines AS NOT MATERIALIZED (SELECT *, year(date) AS season FROM (FROM {source}) WHERE {test})"
-    )
+    lines = f"WITH lines AS NOT MATERIALIZED (SELECT *, year(date) AS season FROM {source} WHERE {test})"
     return ratings.results.query(read, f"{lines} {sql}", [*parameters, *more])
 
 

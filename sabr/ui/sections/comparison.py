@@ -1,109 +1,107 @@
-"""Players side by side, and who could stand in for one."""
+"""Players side by side. Every figure says which period it is from."""
+
+from typing import Any
 
 import pandas as pd
-import streamlit as st
 from markupsafe import Markup
 
-from sabr.rankings.comparison import chances_better, most_alike
-from sabr.ui import columns, filters, markup, url, words
+from sabr.api import candidates, totals
+from sabr.api.selection import Selection
+from sabr.ui import columns, markup, words
 from sabr.ui.colours import SERIES_COLOURS
 from sabr.ui.markup import Column
-from sabr.ui.panel import show
+from sabr.ui.sections.stat_tables import SHORT, figure_columns
+from sabr.ui.takeaway.curve import curve_svg
 from sabr.ui.view import View
 
 MAX_PLAYERS = len(SERIES_COLOURS)
-SHORTLIST = 12
 
 
-def who_is_better(view: View, players: pd.DataFrame) -> Markup:
-    chances = chances_better(players)
+def in_order(players: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
+    return players.sort_values("player_id", key=lambda column: column.map(ids.index), ignore_index=True)
 
-    def against(other: pd.Series) -> Column:
-        def cell(row: pd.Series) -> str:
-            same = row.player_id == other.player_id
-            return words.MISSING if same else words.chance(chances.loc[row.player_id, other.player_id])
+
+def period(view: View) -> str:
+    if view.model == "window":
+        return f"From the maps of {words.period(view.window.start, view.window.as_of)}."
+    return f"From whole careers, as they stood on {words.day(view.window.as_of)}."
+
+
+def who_is_better(view: View, people: pd.DataFrame, rated: pd.DataFrame) -> Markup:
+    """`rated` holds those of `people` who are on today's leaderboard."""
+    absent = [
+        markup.note(
+            f"{row.player} has no rating for this period, and last played on {words.day(row.last_played)}."
+        )
+        for row in people[~people["player_id"].isin(rated["player_id"])].itertuples()
+    ]
+    if rated.empty:
+        return markup.join(absent)
+    chances, pools = candidates.chances_better(rated), people.set_index("player_id")["pool"]
+
+    def against(other: Any) -> Column:
+        def cell(row: Any) -> str:
+            comparable = row.player_id != other.player_id and pools[row.player_id] == pools[other.player_id]
+            return words.chance(chances.loc[row.player_id, other.player_id]) if comparable else words.MISSING
 
         return Column(
-            f"Better than {other.player}", cell, "number" if len(players) < 3 else "number extra", ""
+            f"Better than {other.player}", cell, "number extra", "The chance that true Quality is higher."
         )
 
+    def maps(row: Any) -> Markup:
+        return f"{row.maps}" + markup.small(f"{view.window.start:%b %Y} to {row.last_played:%b %Y}")
+
     layout = [
-        columns.player(view),
+        columns.player_today(view),
         columns.ROLE,
-        columns.MAPS._replace(style="number extra"),
+        Column("Maps", maps, "number extra"),
         columns.QUALITY,
-        columns.UTILITY,
+        *[columns.IMPACT] * (view.model == "career"),
+        columns.UTILITY._replace(style="number minor"),
+        *map(against, rated.itertuples() if len(rated) > 2 else []),
     ]
-    if len(players) < 2:
-        return markup.table(players, layout)
-    best, second = players.nlargest(2, "quality_raw").itertuples()
+    return markup.join([_verdict(view, rated, chances, pools), markup.table(rated, layout), *absent])
+
+
+def box_scores(view: View, people: pd.DataFrame) -> Markup:
+    """Over the leaderboard's window, or as long a time before the last map of a player who missed it."""
+    start, end, found = view.window.start, view.window.as_of, []
+    for person in people.itertuples():
+        last = person.last_played.normalize()
+        since, until = (start, end) if start <= last else (last - (end - start), last)
+        rows = totals.box_scores(
+            view.ratings, ["player"], Selection(since, until, player_id=person.player_id)
+        )
+        found.append(rows.assign(period=words.period(since, min(until, last))))
+    rows = pd.concat(found)
+    layout = [
+        Column("Player", lambda row: view.player(row) + markup.small(row.period)),
+        *figure_columns(rows, SHORT),
+    ]
+    about = "Raw figures favour duelists and weak opponents. Performance allows for both."
+    return markup.heading("Stats", about) + markup.table(rows, layout)
+
+
+def careers(view: View, player_ids: list[str]) -> Markup:
+    """For the report, which has no charts."""
+    points = view.ratings.rows("trajectories", player_id=player_ids)
+    return markup.heading("Careers", "Quality over time, with 90% bands.") + curve_svg(points, player_ids)
+
+
+def _verdict(view: View, rated: pd.DataFrame, chances: pd.DataFrame, pools: pd.Series) -> Markup:
+    if len(rated) < 2:
+        return markup.heading("Rating", period(view))
+    if pools[rated["player_id"]].nunique() > 1:
+        apart = (
+            "No chain of matches connects all of these players, so each is rated against their own pool only."
+        )
+        return markup.heading("These ratings cannot be compared", f"{apart} {period(view)}")
+    best, second = rated.nlargest(2, "quality_raw").itertuples()
     chance = words.chance(chances.loc[best.player_id, second.player_id])
-    verdict = markup.heading(
-        f"{best.player} is better than {second.player} with probability {chance}",
-        "In true Quality, given how sure each rating is.",
+    names = (
+        markup.element("span", best.player, kind="name"),
+        markup.element("span", second.player, kind="name"),
     )
-    return verdict + markup.table(players, [*layout, *map(against, players.itertuples())])
-
-
-def replacements(view: View, player: pd.Series, everyone: pd.DataFrame, chosen: list[str]) -> None:
-    show(
-        markup.heading(
-            f"Who could replace {player.player}?",
-            "Players elsewhere with the closest five-stat profile, nearest first.",
-        )
-    )
-    candidates = filters.players(view, everyone[everyone["team_id"] != player.team_id])
-    if url.flag("Only players rated above him", "upgrades"):
-        candidates = candidates[candidates["quality_raw"] > player.quality_raw]
-    alike = most_alike(player, candidates, view.ratings.table("loadings")["pool_sd"]).head(SHORTLIST)
-    better = chances_better(pd.concat([everyone.loc[[player.name]], alike]))[player.player_id]
-    alike = alike.assign(better=alike["player_id"].map(better))
-
-    def actions(row: pd.Series) -> Markup:
-        swap = view.href("matchup", team=player.team_id, out=player.player_id, sub=row.player_id)
-        return markup.join(
-            [
-                markup.link(
-                    "Compare", view.changed(player=[*chosen[: MAX_PLAYERS - 1], row.player_id]), "top"
-                ),
-                markup.link("Swap in", swap),
-            ],
-            " · ",
-        )
-
-    layout = [
-        columns.player(view),
-        columns.ROLE,
-        columns.REGION,
-        Column(
-            "Maps", lambda row: f"{row.maps}" + markup.small(f"to {row.last_played:%b %Y}"), "number extra"
-        ),
-        markup.figure_column(
-            "Distance",
-            "distance",
-            ".2f",
-            "extra",
-            "The typical gap between their five stats, in standard deviations.",
-        ),
-        columns.QUALITY,
-        columns.UTILITY,
-        Column("Chance he is better", lambda row: words.chance(row.better), "number extra"),
-        Column("", actions),
-    ]
-    show(markup.table(alike, layout, "Nobody matches these filters. Try fewer, or a lower minimum of maps."))
-    with st.container(horizontal=True, horizontal_alignment="right"):
-        kept = [
-            "player_id",
-            "player",
-            "team",
-            "region",
-            "role",
-            "maps",
-            "distance",
-            "quality",
-            "quality_low",
-            "quality_high",
-            "utility",
-            "better",
-        ]
-        filters.download(view, "shortlist", lambda: alike[kept])
+    title = Markup("{} is better than {} with probability {}").format(*names, chance)
+    impact = " Impact, which sets each against their own role, decides an upgrade." * (view.model == "career")
+    return markup.heading(title, f"In Quality. {period(view)}{impact}")

@@ -84,7 +84,7 @@ def _controls(view: View, selection: Selection) -> None:
     with st.container(horizontal=True):
         for key, label in DATES.items():
             day = getattr(selection, key)
-            bounds = {"min_value": "1970-01-01", "max_value": "2200-12-31"}
+            bounds: dict[str, Any] = {"min_value": "1970-01-01", "max_value": "2200-12-31"}
             st.date_input(
                 label, None, format="YYYY-MM-DD", width=140, **bounds, **url.synced(key, day and day.date())
             )

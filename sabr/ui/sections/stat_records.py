@@ -95,7 +95,7 @@ def _best(span: str, view: View, selection: Selection) -> Listing:
 
 def _peaks(view: View, selection: Selection) -> Listing:
     month = Column("Peak", lambda row: f"{row.as_of:%b %Y}")
-    about = "Each player's highest Quality, as it stood after a month with one of these maps"
+    about = "The top of each player's career curve, in a month with one of these maps"
     layout = [columns.player(view), columns.ROLE, month, columns.QUALITY]
     return about, find.peaks(view.ratings, selection, SHOWN), layout
 

@@ -115,7 +115,7 @@ def finder(view: View, selection: Selection) -> None:
     def sortable(name: str, column: Column) -> Column:
         title = column.title + (" ↑" if lowest_first else " ↓") * (name == order)
         href = view.changed(sort=name, lowest=name == order and not lowest_first, page=None)
-        style = "number" if name in (order, "maps") else "number extra"
+        style = "number sorted" if name == order else "number" + " extra" * (name != "maps")
         return column._replace(title=markup.link(title, href), style=style)
 
     labels = [label_column(view, key, with_team="team" not in by) for key in by]
@@ -128,9 +128,7 @@ def finder(view: View, selection: Selection) -> None:
         markup.note("The source has no multi-kills or clutches for these maps.") if missing else "",
         markup.table(rows.iloc[shown], layout, _why_empty(selection)),
     )
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        pager()
-        filters.download(view, "stats", lambda: rows)
+    filters.pager_and_download(view, pager, "stats", lambda: rows)
 
 
 def label_column(view: View, key: str, with_team: bool = True) -> Column:
@@ -150,11 +148,13 @@ def label_column(view: View, key: str, with_team: bool = True) -> Column:
 def figure_columns(rows: pd.DataFrame, names: Sequence[str]) -> list[Column]:
     """Those of `names` that some row has. Phones show the first four."""
     known = [name for name in names if name in rows and rows[name].notna().any()]
-    return [
-        markup.figure_column(title, name, spec, "extra" * (place >= 4), meaning or words.HELP.get(title))
-        for place, name in enumerate(known)
-        for title, spec, meaning in [(FIGURES | DETAIL_FIGURES)[name]]
-    ]
+    return [figure_column(name, "extra" * (place >= 4)) for place, name in enumerate(known)]
+
+
+def figure_column(name: str, style: str = "") -> Column:
+    title, spec, meaning = (FIGURES | DETAIL_FIGURES)[name]
+    column = markup.figure_column(title, name, spec, style, meaning or words.HELP.get(title))
+    return column._replace(cell=columns.PERFORMANCE.cell) if name == "performance" else column
 
 
 def _usual_minimum(rows: pd.DataFrame) -> int:

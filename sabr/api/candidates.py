@@ -1,0 +1,105 @@
+"""Who could take a seat: what a scout filters players by, and what each would bring."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sabr.api import matchups, queries
+from sabr.pipeline.ratings import Ratings
+from sabr.rankings.comparison import chances_better as chances_better
+from sabr.rankings.comparison import most_alike
+
+TOP_TIER_TEAMS = 48  # as many as the four VCT leagues hold
+# A player plays an agent, or a role, that they had on this share of their last year's maps.
+AGENT_SHARE, ROLE_SHARE = 0.05, 0.15
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What a candidate must be. Empty values ask for nothing."""
+
+    role: str | None = None
+    agents: tuple[str, ...] = ()
+    country: str | None = None
+    region: str | None = None
+    top_tier: bool | None = None
+    active_since: pd.Timestamp | None = None
+    min_maps: int = 0
+    without_team: bool = False
+    upgrades: bool = False
+
+
+def profiles(ratings: Ratings) -> pd.DataFrame:
+    """Everyone by id, as in the 12 months up to their last map.
+
+    Beside the table `people`: `impact`, `impact_sd`, `recent_maps`, the `agents` (most played first) and
+    `roles` that they play, their opponents' mean rating (`opposition`), whether that is `top_tier`, and
+    whether they have `departed` from their last team.
+    """
+    return ratings.once("profiles", lambda: _profiles(ratings))
+
+
+def for_seat(ratings: Ratings, role: str, holder_id: str | None) -> pd.DataFrame:
+    """Everyone's profile, with their `gain` over the holder in rounds a map, `gain_sd` and `off_role`."""
+    return profiles(ratings).join(matchups.seat_gains(ratings, role, holder_id))
+
+
+def matching(players: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
+    """Those rows of `for_seat`."""
+    kept = (players["recent_maps"] >= wanted.min_maps) & players["gain"].notna()
+    for column in ("role", "country", "region", "top_tier"):
+        if (value := getattr(wanted, column)) is not None:
+            kept &= players[column] == value
+    if wanted.active_since:
+        kept &= players["last_played"] >= wanted.active_since
+    if wanted.without_team:
+        kept &= players["departed"]
+    if wanted.upgrades:
+        kept &= players["gain"] > 0
+    players = players[kept]
+    return (
+        players.loc[list(map(set(wanted.agents).issubset, players["agents"]))] if wanted.agents else players
+    )
+
+
+def ranked(ratings: Ratings, players: pd.DataFrame, order: str, holder_id: str | None) -> pd.DataFrame:
+    """Rows of `for_seat` with the `chance` that the gain is real, by "gain", "chance" or "likeness"."""
+    players = players.assign(chance=chance_above_zero(players["gain"], players["gain_sd"]), likeness=np.nan)
+    if order == "likeness" and len(holder := ratings.rows("leaderboard", player_id=holder_id or "")):
+        alike = most_alike(holder.iloc[0], ratings.table("leaderboard"), ratings.table("loadings")["pool_sd"])
+        players["likeness"] = -alike.set_index("player_id")["distance"]
+    return players.sort_values([order, "gain"], ascending=False)
+
+
+def chance_above_zero(mean: Any, sd: Any) -> Any:
+    """Of a normal variable."""
+    return np.vectorize(math.erfc, otypes=[float])(-mean / np.maximum(sd, 1e-12) / math.sqrt(2)) / 2
+
+
+def _profiles(ratings: Ratings) -> pd.DataFrame:
+    sql = f"""
+        WITH picks AS (
+            SELECT player_id, agent, player_maps.role, count(*) AS maps, sum(opponent_rating) AS opposition,
+                count(*) / sum(count(*)) OVER (PARTITION BY player_id) AS share,
+                sum(count(*)) OVER (PARTITION BY player_id, player_maps.role)
+                    / sum(count(*)) OVER (PARTITION BY player_id) AS role_share
+            FROM player_maps JOIN people USING (player_id) WHERE date > last_played - INTERVAL 1 YEAR
+            GROUP BY player_id, agent, player_maps.role
+        )
+        SELECT player_id, sum(maps)::BIGINT AS recent_maps, sum(opposition) / sum(maps) AS opposition,
+            ifnull(list(agent ORDER BY maps DESC, agent) FILTER (agent <> '' AND share >= {AGENT_SHARE}), [])
+                AS agents,
+            ifnull(list(DISTINCT role) FILTER (role_share >= {ROLE_SHARE}), []) AS roles
+        FROM picks GROUP BY player_id
+    """
+    recent = ratings.results.query(["player_maps", "people"], sql).set_index("player_id")
+    people = ratings.table("people").set_index("player_id", drop=False).rename_axis(None)
+    impacts, teams = matchups.impacts(ratings), ratings.table("teams")
+    people = people.drop(columns=impacts.columns, errors="ignore").join([impacts, recent])
+    weakest = teams.loc[teams["rank"].notna(), "rating"].nlargest(TOP_TIER_TEAMS).min()
+    return people.assign(
+        departed=people.index.isin(queries.departed(ratings)), top_tier=~(people["opposition"] < weakest)
+    )

@@ -1,0 +1,130 @@
+"""The first page of a store that holds one team's matches. Its only baseline is that team's own record."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+
+from sabr.api import own_team as own
+from sabr.api import totals
+from sabr.api.selection import SIDES, Selection
+from sabr.ui import markup, words
+from sabr.ui.charts.own_team import trend_curves
+from sabr.ui.markup import Column
+from sabr.ui.panel import show
+from sabr.ui.sections.stat_tables import FIGURES, figure_columns, label_column
+from sabr.ui.takeaway import report_button
+from sabr.ui.view import View
+
+HEADLINES = 4
+
+
+def show_if_own(view: View) -> bool:
+    """Draws the page, unless the store is an ordinary one or has no stats of the team's players."""
+    team = own.own_team(view.ratings)
+    everything = Selection(team_id=None if team is None else team.team_id)
+    if team is None or totals.box_scores(view.ratings, [], everything).empty:
+        return False
+    latest, before = own.months(team.team_id, view.day)
+    changes, trends = own.changes(view.ratings, latest, before), own.trends(view.ratings, team.team_id)
+    span = words.period(view.ratings.table("summary")["first_day"].iloc[0], view.day)
+    baseline = markup.note(
+        f"This data holds only the matches of {team.team}, so nothing here is a world rank. Changes are "
+        "against the team's own previous 30 days. A Performance of 50 is the average map in this data.",
+        "slim",
+    )
+    top = [baseline, _tiles(view, latest, before), _changed(view, changes, trends, latest, before)]
+    record = splits(view, everything, span)
+
+    links = [("Stat finder", view.href("stats", team=team.team_id)), ("Matches", view.href("match"))]
+    show(markup.hero(team.team, [words.counted(team.series, "series"), span], links, above="Your team"))
+    report_button(view, f"{team.team}: review", *top, splits)
+    show(*top)
+    if len(trends):
+        show(markup.heading("Trends", f"Each player's Performance over their last {own.TREND_MAPS} maps."))
+        trend_curves(trends)
+    show(splits)
+    return True
+
+
+def _tiles(view: View, latest: Selection, before: Selection) -> Markup:
+    def tile(label: str, figure: str, side: str | None = None) -> tuple[str, str, str] | None:
+        now, then = (
+            totals.box_scores(view.ratings, [], replace(month, side=side)).reindex([0]).iloc[0]
+            for month in (latest, before)
+        )
+        if pd.isna(now[figure]):
+            return None
+        spec, earlier = FIGURES[figure][1], "no earlier figure"
+        if pd.notna(then[figure]):
+            earlier = f"{words.number(then[figure], spec)} in the {words.counted(then['maps'], 'map')} before"
+        return label, words.number(now[figure], spec), f"{words.counted(now['maps'], 'map')} · {earlier}"
+
+    tiles = [
+        tile("Maps won", "win_rate"),
+        tile("Rounds won", "round_win_rate"),
+        *(tile(f"Won on {side}", "round_win_rate", side) for side in SIDES),
+        tile("K/D", "kd"),
+    ]
+    return markup.heading("The past 30 days", _days(latest)) + markup.tiles(*filter(None, tiles))
+
+
+def _changed(
+    view: View, changes: pd.DataFrame, trends: pd.DataFrame, latest: Selection, before: Selection
+) -> Markup:
+    by_stat = changes.set_index(["player_id", "stat"])
+
+    def column(stat: str, style: str) -> Column:
+        title, spec, meaning = FIGURES[stat]
+
+        def cell(row: Any) -> object:
+            if (row.player_id, stat) not in by_stat.index:
+                return words.MISSING
+            found = by_stat.loc[row.player_id, stat]
+            step = (
+                markup.change(found.change, f"+{spec}")
+                if found.clear
+                else words.number(found.change, f"+{spec}")
+            )
+            return words.number(found.value, spec) + (markup.small(step) if pd.notna(found.change) else "")
+
+        return Column(title, cell, style, meaning)
+
+    def trend(row: Any) -> Markup:
+        return markup.sparkline(trends.loc[trends["player_id"] == row.player_id, "performance"].tolist())
+
+    stats = [stat for stat in own.WATCHED if stat in set(changes["stat"])]
+    layout = [
+        Column("Player", view.player),
+        markup.figure_column("Maps", "maps"),
+        *(column(stat, "number" + " extra" * (place > 2)) for place, stat in enumerate(stats)),
+        Column(
+            "Trend", trend, "extra", f"Performance over {own.TREND_MAPS} maps at a time, from first to last."
+        ),
+    ]
+    players = changes.groupby(["player_id", "player"], as_index=False)["maps"].max()
+    about = f"Against {_days(before)}. A change is coloured if it is more than luck would usually give."
+    table = markup.table(
+        players.sort_values(["maps", "player"], ascending=[False, True]),
+        layout,
+        "No map in these days has player stats.",
+    )
+    return markup.heading("What changed since last month", about) + markup.note(_headline(changes)) + table
+
+
+def _headline(changes: pd.DataFrame) -> str:
+    if changes["change"].isna().all():
+        return "There are no maps from the 30 days before, so there is nothing to compare with yet."
+    clear = changes[changes["clear"]].sort_values("z", key=abs, ascending=False).drop_duplicates("player_id")
+    sentences = [
+        f"{row.player}'s {title} {'rose' if row.change > 0 else 'fell'} from "
+        f"{words.number(row.value_before, spec)} to {words.number(row.value, spec)}."
+        for row in clear.head(HEADLINES).itertuples()
+        for title, spec, _ in [FIGURES[row.stat]]
+    ]
+    return " ".join(sentences) or "Nobody's figures moved by more than luck would usually give."
+
+
+def _days(month: Selection) -> str:
+    return words.period(month.since, month.until)
