@@ -23,15 +23,16 @@ if TYPE_CHECKING:
     from sabr.api.events import bracket
     from sabr.api.matchups import odds, regions
     from sabr.api.ratings import build, export
+    from sabr.api.stats import stats
 
 __all__ = [
     "SabrError", "backtest", "bracket", "build", "check_nuts", "export", "import_files", "imports", "merge_players",
-    "merge_teams", "odds", "preview", "regions", "study", "template", "undo", "update",
+    "merge_teams", "odds", "preview", "regions", "stats", "study", "template", "undo", "update",
 ]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
-    for module in ("ratings", "data", "matchups", "events", "accuracy") if name in __all__ else ():
+    for module in ("ratings", "data", "matchups", "events", "stats", "accuracy") if name in __all__ else ():
         if found := getattr(import_module(f"sabr.api.{module}"), name, None):
             return found
     raise AttributeError(f"module 'sabr' has no attribute {name!r}")

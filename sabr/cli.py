@@ -6,11 +6,11 @@ import sys
 
 import typer
 
-from sabr.commands import accuracy, data, events, serve, tables
+from sabr.commands import accuracy, data, events, serve, stats, tables
 from sabr.errors import SabrError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for commands in (serve, data, tables, events, accuracy):
+for commands in (serve, data, tables, stats, events, accuracy):
     app.add_typer(commands.app)
 
 
