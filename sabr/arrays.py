@@ -1,6 +1,8 @@
 """Array types and helpers, and the calendar as numbers."""
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Record = TypeVar("Record")
 
 EPOCH = pd.Timestamp("1970-01-01")
 ONE_DAY = pd.Timedelta(days=1)
@@ -51,3 +54,14 @@ def group_means(group: Ints, values: Floats, groups: int = 0, empty: float = np.
         group, values = group[~missing], values[~missing]
     count = np.bincount(group, minlength=groups)
     return np.where(count > 0, np.bincount(group, values, groups) / np.maximum(count, 1), empty)
+
+
+def runs(values: np.ndarray) -> list[slice]:
+    """The stretches of equal neighbouring values."""
+    starts = np.flatnonzero(np.diff(values, prepend=np.nan))
+    return [slice(start, stop) for start, stop in pairwise([*starts.tolist(), len(values)])]
+
+
+def joined(parts: Sequence[Record]) -> Record:
+    """Dataclasses of arrays, end to end."""
+    return type(parts[0])(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))

@@ -1,4 +1,4 @@
-"""The choices that define a run of the four layers, and the two presets."""
+"""The choices that define a run of the four layers."""
 
 import json
 import tomllib
@@ -9,15 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from sabr.errors import SabrError
+from sabr.presets import DEFAULT_MODEL, MODEL_TITLES, PRESETS  # noqa: F401  SHIM
 
 PmrVersion = Literal["v1", "v1.1", "v1.2"]
-
-DEFAULT_MODEL = "career"
-MODEL_TITLES = {"career": "Career", "window": "3-month window"}
-PRESETS: dict[str, dict[str, Any]] = {
-    "window": {},
-    "career": {"team_layer": "career", "player_layer": "career", "own_team_control": False},
-}
 
 
 class Sampler(BaseModel):

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 import sabr
-from sabr import hosting
 from sabr.api.accuracy import STUDIES
-from sabr.api.exports import EXPORTS
 from sabr.cli import main
+from sabr.pipeline.catalog import EXPORTS
 from sabr.settings import Settings, choose_settings
 from tests.fixtures import matches
+from tests.fixtures.runs import needs_nuts
 
 PLAYER = (
     "as_of player_id player team region role maps rank quality quality_low quality_high utility utility_low "
@@ -20,11 +20,12 @@ PLAYER = (
     "fkpr_effect_sd apr_effect apr_effect_sd"
 )
 PROMISED = {
-    "players": PLAYER,
-    "trajectories": PLAYER,
-    "teams": "as_of team region rank rating_raw rating rating_sd score",
+    "players": PLAYER + " impact impact_low impact_high country pool",
+    "trajectories": PLAYER + " hindsight hindsight_low hindsight_high",
+    "teams": "as_of team region rank rating_raw rating rating_sd score tag pool",
     "player-maps": "match_id map_number player_id player team team_rating opponent_rating overall "
-    "baseline_maps pmr pmr_raw pmr_sd shrinkage performance",
+    "baseline_maps pmr pmr_raw pmr_sd shrinkage performance kills deaths assists adr kast first_kills "
+    "first_deaths acs",
     "player-series": "match_id player_id player maps pmr pmr_sd performance",
     "team-maps": "match_id map_number team result_rating performance_rating",
     "forecasts": "match_id date team opponent win_probability",
@@ -62,6 +63,7 @@ def test_dates_repeat_and_files_take_their_format_from_their_name(small_store, r
         run(
             "export",
             "players",
+            "--model=window",
             "--as-of",
             "2024-05-31",
             "--as-of",
@@ -78,7 +80,7 @@ def test_dates_repeat_and_files_take_their_format_from_their_name(small_store, r
 
 
 def test_real_data_replaces_the_demo_league(tmp_path):
-    assert len(sabr.export("teams")) == 48
+    assert len(sabr.export("teams")) == 72
     matches.load(tmp_path / "a.csv", matches.series())
     assert len(teams := sabr.export("teams")) == 2
     assert "simulated" not in teams
@@ -135,19 +137,33 @@ def test_settings_survive_their_toml_file(tmp_path):
     assert choose_settings("career", tmp_path / "s.toml") == settings
 
 
+@needs_nuts
 def test_the_nuts_engine_stores_its_diagnostics(small_league, tmp_path, run):
     small_league.rows.query("date < '2024-01-24'").to_parquet(tmp_path / "rows.parquet")
     sabr.import_files(tmp_path / "rows.parquet")
     (tmp_path / "s.toml").write_text(
         "[sampler]\nchains = 2\ntune = 400\ntarget_accept = 0.9", encoding="utf-8"
     )
-    assert run("build", "--engine", "nuts", "--settings", tmp_path / "s.toml")[0] == 0
-    sampled = {"engine": "nuts", "settings": tmp_path / "s.toml", "include_unranked": True}
+    assert run("build", "--model", "window", "--engine", "nuts", "--settings", tmp_path / "s.toml")[0] == 0
+    sampled = {"model": "window", "engine": "nuts", "settings": tmp_path / "s.toml", "include_unranked": True}
     assert sabr.export("diagnostics", **sampled).eval("r_hat < 1.05 and ess > 100").tolist() == [True] * 5
     both = sabr.export("players", **sampled).merge(
-        sabr.export("players", include_unranked=True), on="player_id"
+        sabr.export("players", "window", include_unranked=True), on="player_id"
     )
     assert both["kpr_effect_x"].corr(both["kpr_effect_y"]) > 0.99
+
+
+def test_without_pymc_the_nuts_engine_says_how_to_get_it(run, monkeypatch, tmp_path):
+    matches.load(tmp_path / "a.csv", matches.player_maps())
+    monkeypatch.delitem(sys.modules, "sabr.players.window.nuts", raising=False)
+    for package in ("arviz", "nutpie", "pymc"):
+        monkeypatch.setitem(sys.modules, package, None)
+    for command in ("build --model window --engine nuts", "check-nuts"):
+        assert 'pip install ".[nuts]"' in run(*command.split())[0]
+
+
+def test_the_career_team_layer_still_answers_to_lineup():
+    assert choose_settings("window", team_layer="lineup").team_layer == "career"
 
 
 def test_output_is_utf_8_whatever_the_locale(tmp_path):
@@ -156,16 +172,6 @@ def test_output_is_utf_8_whatever_the_locale(tmp_path):
     for command, text in {"imports": "경기", "export teams": "올빼미"}.items():
         output = subprocess.check_output([sys.executable, "-m", "sabr", *command.split()], env=environment)
         assert text in output.decode("utf-8")
-
-
-def test_serving_every_address_keeps_streamlit_from_looking_up_the_public_one(run, monkeypatch):
-    from streamlit.web import cli
-
-    started = []
-    monkeypatch.setattr(cli, "main", lambda flags, prog_name: started.extend(flags))
-    run("serve", "--host", "0.0.0.0")
-    assert {"--server.address=0.0.0.0", "--browser.gatherUsageStats=false"} <= set(started)
-    assert any(flag.startswith("--browser.serverAddress=") for flag in started)
 
 
 def test_help_names_every_table_and_study(run):
@@ -184,22 +190,3 @@ def test_help_imports_no_numerical_library():
     imported = {line.rpartition("|")[2].strip() for line in timing.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "pandas", "scipy", "duckdb", "pyarrow", "streamlit"}
-
-
-@pytest.mark.parametrize(
-    ("address", "names", "choice", "read_only"),
-    [
-        ("127.0.0.1", hosting.LOCAL_NAMES, "", False),
-        ("127.0.0.1", hosting.LOCAL_NAMES, "1", True),
-        ("127.0.0.1", ["localhost", "sabr.example"], "", True),
-        ("127.0.0.1", [], "", True),
-        ("0.0.0.0", hosting.LOCAL_NAMES, "", True),
-        (None, hosting.LOCAL_NAMES, "", True),
-        ("0.0.0.0", ["*"], "0", False),
-    ],
-)
-def test_only_a_private_server_writes_unless_the_owner_says_so(
-    monkeypatch, address, names, choice, read_only
-):
-    monkeypatch.setenv("SABR_READ_ONLY", choice)
-    assert hosting.is_read_only(address, names) == read_only

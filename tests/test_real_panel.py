@@ -10,20 +10,21 @@ from sabr.memo import no_memo
 from sabr.pipeline import player_tables
 from sabr.pipeline.dataset import current_dataset
 from sabr.pipeline.run import Run
+from sabr.rankings import built_in
 from sabr.settings import Settings
 
 pytestmark = pytest.mark.usefixtures("panel")
 
 
 def test_the_window_ending_in_april_2026():
-    assert len(sabr.export("players", as_of="2026-04-30")) == 226
-    assert len(sabr.export("players", as_of="2025-12-31")) == 5
-    loadings = sabr.study("loadings")
+    assert len(sabr.export("players", "window", as_of="2026-04-30")) == 226
+    assert len(sabr.export("players", "window", as_of="2025-12-31")) == 5
+    loadings = sabr.study("loadings", "window")
     assert loadings["quality"].tolist() == pytest.approx([0.58, 0.41, 0.58, 0.41, 0.05], abs=0.015)
     assert loadings.loc[0, ["quality_explained", "utility_explained"]].tolist() == pytest.approx(
         [0.52, 0.24], abs=0.01
     )
-    assert sabr.study("vlr-agreement")["spearman"][0] == pytest.approx(0.80, abs=0.015)
+    assert sabr.study("vlr-agreement", "window")["spearman"][0] == pytest.approx(0.80, abs=0.015)
 
 
 def test_the_reports_leader_is_level_with_ours_on_about_the_reports_data():
@@ -33,14 +34,32 @@ def test_the_reports_leader_is_level_with_ours_on_about_the_reports_data():
     assert board["quality"].iloc[0] - board.loc["marteen", "quality"] < board.loc["marteen", "quality_sd"] / 3
 
 
-def test_pmr_is_calibrated():
-    maps = sabr.export("player-maps").dropna(subset="pmr")
+@pytest.mark.parametrize("model", ["window", "career"])
+def test_every_map_has_a_calibrated_pmr(model):
+    maps = sabr.export("player-maps", model)
+    assert maps["pmr"].notna().all()
     assert (maps["pmr"] != maps["pmr_raw"]).mean() < 0.04
     assert 7.5 < (maps["pmr_raw"] - maps["overall"]).std() < 10.5
 
 
-def test_the_winter_has_active_teams():
-    assert len(sabr.export("teams", as_of="2026-01-10")) >= 48
+@pytest.mark.parametrize("model", ["window", "career"])
+def test_few_maps_are_heroic_losses_or_strategic_wins(model):
+    maps = sabr.export("team-maps", model)
+    heroic = maps.query("quadrant == 'Heroic loss'")
+    assert (heroic["opponent_rounds"] - heroic["team_rounds"]).between(1, 3).all()
+    assert 0 < maps["quadrant"].isin(["Heroic loss", "Strategic win"]).mean() < 0.05
+
+
+def test_the_built_in_scales_are_the_panels():
+    effects = sabr.export("players", "career", "2026-04-30")[built_in.EFFECT_SD.index + "_effect"]
+    sd, correlation = effects.std(), effects.corr()
+    assert built_in.EFFECT_SD.to_numpy() == pytest.approx(sd.to_numpy(), rel=0.15)
+    assert built_in.CORRELATION.to_numpy() == pytest.approx(correlation.to_numpy(), abs=0.1)
+
+
+@pytest.mark.parametrize("model", ["window", "career"])
+def test_the_winter_has_active_teams(model):
+    assert len(sabr.export("teams", model, as_of="2026-01-10")) >= 48
 
 
 def test_the_backtest_agrees_with_the_scorer(real_data):

@@ -12,9 +12,10 @@ from sabr.pipeline.catalog import EXPORTS
 from sabr.pipeline.dataset import current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
+from sabr.presets import DEFAULT_MODEL
 from sabr.rankings.drift import without_drift
 from sabr.rankings.standing import with_intervals
-from sabr.settings import DEFAULT_MODEL, choose_settings
+from sabr.settings import choose_settings
 
 Day = str | date
 

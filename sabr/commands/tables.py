@@ -5,14 +5,17 @@ from typing import Annotated
 import typer
 
 from sabr.commands.options import Model, Output, SettingsFile, progress_bar, say, write_table
+from sabr.presets import DEFAULT_MODEL
 
 app = typer.Typer()
 
-Engine = Annotated[str | None, typer.Option(help="fast (the default) or nuts, which takes minutes a window.")]
+Engine = Annotated[
+    str | None, typer.Option(help="For the window model: fast (the default), or nuts, which takes hours.")
+]
 
 
 @app.command()
-def build(model: Model = "career", engine: Engine = None, settings: SettingsFile = None) -> None:
+def build(model: Model = DEFAULT_MODEL, engine: Engine = None, settings: SettingsFile = None) -> None:
     """Run the four layers now. Pages and exports otherwise do it on demand."""
     from sabr.api import ratings
 
@@ -32,14 +35,16 @@ def export(
         str,
         typer.Argument(
             help="players, trajectories, teams, player-maps, player-series, team-maps, forecasts, seasons, "
-            "team-history or diagnostics."
+            "team-history, player-details, rounds, vetoes, veto-forecasts, events, fixtures or diagnostics."
         ),
     ],
-    model: Model = "career",
+    model: Model = DEFAULT_MODEL,
     as_of: Annotated[
         list[str] | None, typer.Option(metavar="DATE", help="What was known on this UTC day. Repeatable.")
     ] = None,
-    include_unranked: Annotated[bool, typer.Option("--all", help="Add the unranked.")] = False,
+    include_unranked: Annotated[
+        bool, typer.Option("--all", help="Add the provisional players or teams.")
+    ] = False,
     drift: Annotated[bool, typer.Option("--drift", help="Correct trajectories for pool drift.")] = False,
     engine: Engine = None,
     settings: SettingsFile = None,
@@ -60,7 +65,7 @@ def export(
 @app.command()
 def simulate(
     seed: int = 0,
-    scale: Annotated[float, typer.Option(help="1 is about 4,000 maps in three seasons.")] = 1.0,
+    scale: Annotated[float, typer.Option(help="1 is about 5,000 maps in three seasons.")] = 1.0,
     seasons: int = 3,
     output: Output = None,
 ) -> None:

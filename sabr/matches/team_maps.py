@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sabr import display
-from sabr.arrays import Z90, Floats, Ints, to_months
+from sabr.arrays import Z90, Floats, Ints, runs, to_months
 
 # What predicts a map's margin, and the prior mean and sd of its slope. The gap's mean is about the report's.
 FEATURES = {"Rating gap": (0.01, 0.005), "Map specialisation": (0.0, 0.3), "Map pick": (0.0, 0.5)}
@@ -54,9 +54,9 @@ def expected_margins(margin: Floats, features: Floats, day: Floats) -> Floats:
     prior_mean, prior_sd = np.transpose(list(FEATURES.values()))
     precision = np.diag((MARGIN_SD / prior_sd) ** 2)
     evidence, expected = precision @ prior_mean, np.empty(len(margin))
-    for month in np.split(np.arange(len(day)), np.flatnonzero(np.diff(to_months(day))) + 1):
+    for month in runs(to_months(day)):
         expected[month] = features[month] @ np.linalg.solve(precision, evidence)
-        scored = month[~np.isnan(margin[month])]
+        scored = month.start + np.flatnonzero(~np.isnan(margin[month]))
         precision += features[scored].T @ features[scored]
         evidence += features[scored].T @ margin[scored]
     return expected

@@ -14,7 +14,6 @@ from sabr.pipeline.odds_tables import impact_by_code
 from sabr.pipeline.player_scores import AS_OF, IDENTITY, SCORES, dates, identity, scores
 from sabr.pipeline.run import Run
 from sabr.pipeline.table import COUNTRY, POOL, Values, interval_columns, score_columns, table
-from sabr.pipeline.window_tables import loadings  # noqa: F401  SHIM
 from sabr.players.fit import CONTEXTS
 from sabr.rankings import standing
 from sabr.rankings.anchor import AXES

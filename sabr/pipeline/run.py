@@ -164,10 +164,6 @@ class Run:
 
     pool = window  # SHIM
 
-    @property
-    def current_end(self) -> pd.Timestamp:  # SHIM
-        return self.calendar.current
-
     @cached_property
     def anchor(self) -> Anchor:
         return self.anchor_at(self.calendar.anchor)

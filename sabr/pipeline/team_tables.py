@@ -29,6 +29,8 @@ from sabr.teams.stream import NOBODY
 
 # With more of its last starters gone to other teams, a team has no line-up left.
 MAX_DEPARTED = 2
+# Longer than any off-season. In open circuits, which lose many teams, a whole year counts as active.
+MAX_IDLE_DAYS = 240
 FORECAST = {"win_probability": number("The chance that `team` wins the series, as known before it.")}
 
 
@@ -83,7 +85,8 @@ def teams(run: Run) -> Values:
     stream, ratings, league, pool = run.stream, run.team_ratings, run.league, run.team_pools
     latest, active, played = latest_appearance(stream), active_teams(stream), np.bincount(stream.team.ravel())
     codes, has_lineup = np.arange(len(latest)), _has_lineup(run)
-    ranked = active & has_lineup & standing.has_enough_series(played, pool)
+    lately = stream.day[-1] - stream.day[latest // 2] <= MAX_IDLE_DAYS
+    ranked = active & lately & has_lineup & standing.has_enough_series(played, pool)
     drifted = ratings.raw_current - ratings.raw_after.ravel()[latest]
     columns = {
         "as_of": run.day,
@@ -99,7 +102,7 @@ def teams(run: Run) -> Values:
         "score": standing.team_scores(ratings.current, active, pool),
         "series": played,
         "provisional": ~ranked,
-        "active": active,
+        "active": active & lately,
         "has_lineup": has_lineup,
         "last_played": take(league.series["date"], latest // 2),
         "decay_since": ratings.decay_current,

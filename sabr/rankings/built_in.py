@@ -1,7 +1,7 @@
 """The spread of professional players' effects, for data with too few players to measure its own.
 
-`python -m benchmarks.built_in_scales` prints these from the stored data. They are the career model's, for the
-ranked players of the real panel on 2026-04-30.
+These are the sds and correlations of the `_effect` columns of `sabr export players --as-of 2026-04-30` on the
+real panel, which a test checks.
 """
 
 import pandas as pd

@@ -54,9 +54,6 @@ class Results:
     def stored(self) -> bool:
         return {file.name.partition(".")[0] for file in self._files("*")} >= set(self._names)
 
-    def open_file(self) -> bool:  # SHIM
-        return self.stored
-
     def rows(self, table: str, /, **where: Any) -> pd.DataFrame:
         """The rows, in stored order, whose columns equal the given values or are in the given lists."""
         return self._answer((table, repr(where)), lambda: to_frame(_selected(self._table(table), where)))

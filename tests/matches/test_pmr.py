@@ -6,7 +6,6 @@ import pytest
 
 from sabr.matches import pmr
 from sabr.matches.series import rate_series, within_series_correlation
-from sabr.matches.team_maps import fit_margins, map_specialisation, quadrants
 from sabr.pipeline import match_tables
 from tests.fixtures.runs import run_on
 
@@ -25,7 +24,7 @@ MATCH_SD, PLAYER_SD, SIGNAL = 8.598, 1.58, 44.0
 )
 def test_the_five_cases_of_appendix_c(overall, v1, v11, v11_se, v12, v12_se, weight):
     """The residual is read off the v1.1 column, whose rounding v1 magnifies 5.44 times."""
-    case = overall, (v11 - overall) * MATCH_SD / 15, SIGNAL * (1 - weight) / weight
+    case = overall, pmr.Composite((v11 - overall) * MATCH_SD / 15, SIGNAL * (1 - weight) / weight, 0)
     shrunk = pmr.to_ratings(*case, weight, MATCH_SD)
     assert (shrunk.pmr_raw, shrunk.pmr_sd) == pytest.approx((v12, v12_se), abs=0.6)
     assert pmr.to_ratings(*case, 1, MATCH_SD).pmr_sd == pytest.approx(v11_se, abs=0.6)
@@ -35,9 +34,8 @@ def test_the_five_cases_of_appendix_c(overall, v1, v11, v11_se, v12, v12_se, wei
 def test_lambda_recovers_each_groups_planted_signal():
     random, group = np.random.default_rng(0), np.arange(100_000) % 2
     residual = random.normal(0, np.sqrt(np.where(group, 90, 45) + 30))
-    assert pmr.shrinkage(residual, np.full(len(group), 30.0), group)[:2] == pytest.approx(
-        [0.6, 0.75], abs=0.01
-    )
+    rows = pmr.Composite(residual, np.full(len(group), 30.0), np.zeros(len(group)))
+    assert pmr.shrinkage(rows, group)[:2] == pytest.approx([0.6, 0.75], abs=0.01)
 
 
 def test_a_series_interval_counts_the_planted_correlation():
@@ -47,56 +45,52 @@ def test_a_series_interval_counts_the_planted_correlation():
     )
     assert within_series_correlation(entry, residual) == pytest.approx(0.3, abs=0.02)
     maps = pd.DataFrame({"series": entry, "residual": residual, "pmr_raw": residual})
-    rated = rate_series(maps.assign(player=0, pmr_sd=1.0, overall=0.0, performance=50.0))
+    rated = rate_series(
+        maps.assign(player=0, team_map=0, pmr_sd=1.0, overall=0.0, performance=50.0), np.full(20_000, 3)
+    )
     assert rated["pmr_sd"].to_numpy() == pytest.approx(rated["pmr_raw"].std(), rel=0.02)
 
 
-def test_the_mvp_is_the_best_performer_who_played_most_of_the_series():
-    maps = pd.DataFrame(
-        {
-            "player": [0, 0, 0, 1, 1, 1, 2],
-            "performance": [50] * 3 + [70] * 3 + [99],
-            "pmr_raw": [90] * 3 + [40] * 4,
-        }
+def mvps(rows, maps_played):
+    maps = pd.DataFrame(rows, columns=["team_map", "player", "performance", "pmr_raw"])
+    rated = rate_series(
+        maps.assign(series=0, residual=0.0, pmr_sd=7.0, overall=50.0), np.array([maps_played])
     )
-    assert rate_series(maps.assign(series=0, residual=0.0, pmr_sd=7.0, overall=50.0))["mvp"].tolist() == [
-        False,
-        True,
-        False,
-    ]
+    return maps["player"][rated.query("mvp")["row"]].tolist()
 
 
-def test_a_feature_stays_only_if_it_helps_on_held_out_maps():
+def test_the_mvp_is_the_best_performer_who_played_most_of_a_fully_rated_series():
+    star, best, substitute = (0, 50, 90), (1, 70, 40), (2, 99, 40)
+    rows = [(0, *star), (1, *best), (2, *star), (3, *best), (4, *star), (5, *best), (5, *substitute)]
+    assert mvps(rows, 3) == [1]
+    assert mvps(rows[:2], 3) == mvps(rows[:4], 3) == []
+    assert mvps(rows[:6:2], 3) == []  # Only one team has stats.
+
+
+def test_a_missing_stat_is_filled_from_the_others_and_its_doubt_is_the_true_error():
     random = np.random.default_rng(0)
-    gap, pick, fad = random.normal(size=(3, 2000))
-    margin = 2 * gap + pick + np.where(np.arange(2000) < 1400, fad, -fad) + random.normal(size=2000)
-    features = fit_margins(margin, {"gap": gap, "fad": fad, "pick": pick}).features
-    assert features["kept"].tolist() == [True, False, True]
-    assert features["slope"][[0, 2]].tolist() == pytest.approx([2, 1], abs=0.1)
+    covariance = [[1, 0.9, 0.3], [0.9, 1, 0.2], [0.3, 0.2, 1]]
+    whole, weights = random.multivariate_normal(np.zeros(3), covariance, 90_000), np.array([2.0, 1, 1])
+    seen = whole.copy()
+    seen[1::3, 0] = seen[2::3, 1:] = seen[0] = np.nan
+    rows = pmr.compose(seen, np.ones_like(seen), weights)
+    assert np.isnan(rows.residual[0])
+    assert rows.residual[3::3] == pytest.approx(whole[3::3] @ weights)
+    for part in (slice(1, None, 3), slice(2, None, 3)):
+        error = whole[part] @ weights - rows.residual[part]
+        assert rows.unknown[part] == pytest.approx(error.var(), rel=0.04)
+        assert abs(np.corrcoef(error, rows.residual[part])[0, 1]) < 0.02
 
 
-def test_map_specialisation_reads_only_earlier_maps():
-    team, arena = np.tile([0, 1], (40, 1)), np.arange(40) % 2
-    margin = np.where(arena, -6.0, 6.0)
-    record = map_specialisation(team, arena, margin)
-    assert record[0] == 0
-    assert record[-2] > 0 > record[-1]
-    assert map_specialisation(team, arena, np.append(margin[:-1], 13))[-1] == pytest.approx(record[-1])
-
-
-def test_a_strategic_win_is_a_win_and_a_heroic_loss_a_loss():
-    result, players = np.array([60, 60, 60, 40, 40, 40, 60.0]), np.array([60, 40, 40, 60, 60, 40, np.nan])
-    assert quadrants(result, players, np.array([2, 2, -2, -2, 2, -2, 2])).tolist() == [
-        *("Strong on both", "Strategic win", "Mixed", "Heroic loss", "Mixed", "Weak on both", ""),
-    ]
-
-
-def test_result_ratings_are_zero_sum_and_a_missing_stat_gives_no_pmr(small_league):
+@pytest.mark.parametrize("model", ["window", "career"])
+def test_every_map_gets_a_pmr_from_the_stats_that_it_has(small_league, model):
     league = small_league.league
-    rows = league.player_maps.assign(kast=league.player_maps["kast"].mask(league.player_maps.index % 7 == 0))
-    run = run_on(replace(league, player_maps=rows))
-    assert match_tables.team_maps(run).groupby(["match_id", "map_number"])[
-        "result_rating"
-    ].sum().to_numpy() == pytest.approx(100)
-    rated = match_tables.player_maps(run)[["overall", "pmr", "pmr_raw", "pmr_sd", "shrinkage", "performance"]]
-    assert rated.isna().eq(rows["kast"].isna(), axis=0).all(axis=None)
+    thin = (league.player_maps["game"] % 7 == 0).to_numpy()
+    rows = league.player_maps.copy()
+    rows.loc[thin, ["kast", "adr"]] = np.nan
+    whole = match_tables.player_maps(run_on(league, model=model))
+    rated = match_tables.player_maps(run_on(replace(league, player_maps=rows), model=model))
+    assert rated[["overall", "pmr", "pmr_raw", "pmr_sd", "shrinkage", "performance"]].notna().all(axis=None)
+    wider = rated["pmr_sd"] / whole["pmr_sd"]
+    assert wider[thin].min() > wider[~thin].mean()
+    assert rated["performance"][thin].corr(whole["performance"][thin]) > 0.85

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import sabr
-from sabr.api.exports import EXPORTS
+from sabr.pipeline.catalog import EXPORTS
 from sabr.sources.simulated import simulate
 from tests.fixtures import matches
 

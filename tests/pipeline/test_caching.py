@@ -57,32 +57,32 @@ def test_one_more_day_refits_one_window_and_gives_a_cold_builds_results(
 @pytest.mark.parametrize(
     ("change", "recomputed"),
     [
-        ({"beta": 0.5}, {"rate", "fit", "fit_anchor"}),
-        ({"team_layer": "glicko2"}, {"rate", "fit", "fit_anchor"}),
-        ({"own_team_control": False}, {"fit", "fit_anchor"}),
-        ({"min_maps": 25}, {"fit_anchor"}),
+        ({"beta": 0.5}, {"rate", "fit"}),
+        ({"team_layer": "glicko2"}, {"rate", "fit"}),
+        ({"own_team_control": False}, {"fit"}),
+        ({"min_maps": 25}, set()),
         ({"pmr_version": "v1.1"}, set()),
     ],
 )
 def test_a_setting_recomputes_only_its_layer_and_later_ones_and_only_once(
     small_store, computed, change, recomputed
 ):
-    usual = sabr.export("player-maps")
+    usual = sabr.export("player-maps", "window")
     computed.clear()
-    assert not sabr.export("player-maps", **change).equals(usual)
+    assert not sabr.export("player-maps", "window", **change).equals(usual)
     assert set(computed) == recomputed
     restart()
     computed.clear()
-    sabr.export("player-maps", **change)
+    sabr.export("player-maps", "window", **change)
     assert not computed
-    pd.testing.assert_frame_equal(sabr.export("player-maps"), usual)
+    pd.testing.assert_frame_equal(sabr.export("player-maps", "window"), usual)
 
 
 def test_visitors_who_want_the_same_missing_result_share_one_computation(small_store, computed):
     with ThreadPoolExecutor(8) as pool:
-        boards = list(pool.map(lambda _: sabr.build().table("leaderboard"), range(8)))
+        boards = list(pool.map(lambda _: sabr.build("window").table("leaderboard"), range(8)))
     assert computed["rate"] == 1
-    assert computed["fit"] == sum(len(fit.player) > 0 for _, fit in load_ratings().run.fits())
+    assert computed["fit"] == sum(len(fit.player) > 0 for _, fit in load_ratings("window").run.fits())
     assert all(board.equals(boards[0]) for board in boards)
 
 
@@ -91,7 +91,7 @@ def test_damaged_caches_and_results_only_cost_time(small_store, home, damage):
     sabr.build()
     expected = sabr.export("player-maps")
     restart()
-    for file in [*(home / "cache").rglob("*"), *(home / "data" / "results").glob("*.duckdb")]:
+    for file in [*(home / "cache").rglob("*"), *(home / "data" / "results").rglob("*.arrow")]:
         if file.is_file():
             content = file.read_bytes()
             kept = {"emptied": 0, "overwritten": 0, "scrambled inside": len(content) // 3}[damage]
@@ -102,13 +102,15 @@ def test_damaged_caches_and_results_only_cost_time(small_store, home, damage):
     assert sabr.build().results.stored
 
 
-def test_a_build_replaces_a_damaged_results_file(small_store, home):
+def test_one_changed_byte_in_a_stored_table_is_noticed_and_a_build_mends_it(small_store, home):
     sabr.build()
     restart()
-    (file,) = (home / "data" / "results").glob("*.duckdb")
+    (file,) = (home / "data" / "results").rglob("player_maps.*")
+    content = file.read_bytes()
     file.unlink()
-    file.write_bytes(b"not a database")
+    file.write_bytes(content[:100_000] + bytes([content[100_000] ^ 1]) + content[100_001:])
     assert sabr.build().results.stored
+    assert file.read_bytes() == content
 
 
 def test_a_planted_pickle_is_never_loaded(small_store, home, monkeypatch):
@@ -122,7 +124,7 @@ def test_a_planted_pickle_is_never_loaded(small_store, home, monkeypatch):
 
 
 def test_only_a_few_result_files_are_kept(small_store, home, monkeypatch):
-    monkeypatch.setattr(results, "KEPT_FILES", 2)
+    monkeypatch.setattr(results, "KEPT_FOLDERS", 2)
     for min_maps in (5, 6, 7):
         sabr.build(min_maps=min_maps)
-    assert len(list((home / "data" / "results").glob("*.duckdb"))) == 2
+    assert len(list((home / "data" / "results").iterdir())) == 2

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.decomposition import PCA
 
 from sabr.pipeline import player_tables
 from sabr.rankings.anchor import Anchor, fit_anchor
@@ -22,7 +23,9 @@ def test_the_pool_scores_50_and_15_on_two_uncorrelated_axes(seed):
     points = anchor.points(pool)
     assert points.mean(axis=0) == pytest.approx([50, 50])
     assert np.cov(points.T, ddof=0) == pytest.approx(225 * np.eye(2), abs=1e-6)
-    assert anchor.explained == pytest.approx(np.linalg.eigvalsh(np.corrcoef(pool.T))[:-3:-1] / 5)
+    pca = PCA(2).fit(pool / pool.std(axis=0))
+    assert anchor.explained == pytest.approx(pca.explained_variance_ratio_)
+    assert np.abs(anchor.loadings) == pytest.approx(np.abs(pca.components_), abs=1e-6)
     assert anchor.loadings[0, 0] >= 0
     assert anchor.loadings[1, 4] >= 0
 
@@ -63,11 +66,11 @@ def test_a_window_is_full_at_three_quarters_of_the_past_years_largest():
 
 def test_between_seasons_the_leaderboard_is_the_last_full_window(small_league):
     run = run_on(small_league.league, "2025-01-20")
-    assert run.current_end == run.anchor_end == pd.Timestamp("2024-09-30")
+    assert run.calendar.current == run.calendar.anchor == pd.Timestamp("2024-09-30")
     assert player_tables.leaderboard_on_day(run)["provisional"].all()
 
 
-def test_a_point_is_solid_only_in_a_month_that_he_played(small_league):
+def test_a_point_is_solid_only_in_a_month_that_the_player_played(small_league):
     points = player_tables.trajectories(run_on(small_league.league, "2024-09-30"))
     september = points[points["as_of"] == "2024-09-30"]
     at_the_world_cup = small_league.rows.query("event == 'Sim 2024 World Cup'")["player_id"]
@@ -77,7 +80,7 @@ def test_a_point_is_solid_only_in_a_month_that_he_played(small_league):
 
 def test_drift_correction_recovers_planted_drift():
     """Rookies get better, so the whole field does, and veterans seem to decline though they do not."""
-    simulation = simulate(seed=3, rookie_edge=2.0, noise=0.1)
+    simulation = simulate(seed=3, tiers=1, gaps=0, rookie_edge=2.0, noise=0.1)
     run = run_on(simulation.league, own_team_control=False)
     points = player_tables.trajectories(run).query("solid")
     skills = simulation.skills.set_index(["season", "player_id"])

@@ -20,14 +20,14 @@ def test_the_chance_of_being_better_matches_sampling_the_joint_posterior():
 
 def test_rank_intervals_are_tight_for_a_clear_leader_and_wide_for_equals():
     points, ranked = np.array([200.0, 50, 50, 50, 300]), np.array([True] * 4 + [False])
-    intervals = rank_intervals(points, np.full(5, 5.0), np.zeros((5, 0)), ranked)
+    intervals = rank_intervals(points, np.full(5, 5.0), np.zeros((5, 0)), ranked, np.ones(5, dtype=int))
     assert intervals[:4].tolist() == [[1, 1], [2, 4], [2, 4], [2, 4]]
     assert np.isnan(intervals[4]).all()
 
 
-def test_a_player_is_measured_against_his_own_role():
+def test_a_player_is_measured_against_their_own_role():
     values, role = np.array([10.0, 30, 70, 90]), np.array([0, 0, 1, 1])
-    percentile, utility = within_role(values, values, role, np.ones(4, dtype=bool))
+    percentile, utility = within_role(values, values, role, np.ones(4, dtype=bool), np.ones(4, dtype=int))
     assert percentile.tolist() == [25, 75, 25, 75]
     assert utility.tolist() == [35, 65, 35, 65]
 
@@ -38,7 +38,7 @@ def test_the_waterfall_sums_to_the_rating_and_credits_hard_schedules(small_leagu
     board = player_tables.leaderboard(run)
     steps = board.apply(waterfall, axis=1).fillna(0)
     assert steps.sum(axis=1).to_numpy() == pytest.approx(board["quality"].to_numpy())
-    rows = run.observations.between(run.period(run.current_end).start, np.inf)
+    rows = run.observations.between(run.period(run.calendar.current).start, np.inf)
     faced = pd.Series(rows.opponent_strength).groupby(run.league.players[1][rows.player]).mean()
     assert np.corrcoef(steps["Opponents"], faced[board["player_id"]])[0, 1] > 0.7
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -35,3 +37,16 @@ def test_the_board_follows_true_skill_and_tiers_follow_the_board(small_league):
     for _, region in board.groupby(["season", "region"]):
         assert region["regional_mean"].to_numpy() == pytest.approx(region["raw_score"].mean())
         assert "".join(region["tier"]) == "SAAABBBBCCCCCCDDDDFF"
+    for _, season in board.groupby("season"):
+        assert season["rank"].tolist() == list(range(1, len(season) + 1))
+        assert season["overall_tier"].map("SABCDF".index).is_monotonic_increasing
+
+
+def test_an_event_counts_even_if_a_stat_was_not_recorded_there(small_league):
+    league = small_league.league
+    event = league.series["event"].to_numpy()[league.series_of_row]
+    rows = league.player_maps.assign(kast=league.player_maps["kast"].mask(event == event[0]))
+    board = match_tables.seasons(run_on(replace(league, player_maps=rows))).set_index(["season", "player_id"])
+    played = small_league.rows.groupby([small_league.rows["date"].dt.year, "player_id"])
+    assert board["events"].to_dict() == played["event"].nunique().to_dict()
+    assert board["team"].to_dict() == played["team"].last().to_dict()
