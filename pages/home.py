@@ -6,6 +6,7 @@ from sabr.ui import markup
 from sabr.ui.frame import open_page, update_button
 from sabr.ui.panel import show
 from sabr.ui.sections import overview
+from sabr.ui.sections.fixtures import coming_matches
 
 view = open_page()
 show(overview.introduction(view))
@@ -15,6 +16,7 @@ if old := overview.staleness(view):
         update_button("Update from VCT Reference")
 
 show(
+    markup.grid(coming_matches(view)),
     markup.grid(overview.best_players(view), overview.best_teams(view)),
     markup.grid(overview.latest_results(view), overview.rising(view)),
     markup.grid(overview.regions(view) + overview.recent_events(view), overview.past_leaders(view)),

@@ -9,6 +9,8 @@ from sabr.ui.navigation import page_file
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import cards, scoreboard
 from sabr.ui.sections.series import series_list, with_career_odds
+from sabr.ui.takeaway import card_button
+from sabr.ui.takeaway.match_card import match_card
 
 PAGE_SIZE = 15
 MAX_FOUND = 300
@@ -55,3 +57,4 @@ show(
     cards.of_map(view, on_map, rows),
     cards.of_series(view, players),
 )
+card_button(view, f"{series.team} vs {series.opponent}", match_card, series)

@@ -1,9 +1,11 @@
 """One player: the career, the reasons for the rating, the splits and the maps."""
 
+import streamlit as st
+
 from sabr.ui import markup, search, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show
-from sabr.ui.sections import leaderboards, profile
+from sabr.ui.sections import leaderboards, player_maps, profile, reasons
 
 view = open_page()
 best = leaderboards.current_players(view)["player_id"].iloc[0]
@@ -26,13 +28,21 @@ show(
     profile.headline(view, rating.iloc[0]) if len(rating) else profile.not_rated(view, person),
 )
 
+with st.container(horizontal=True, vertical_alignment="center"):
+    tab = url.tab(["Over time", "Why this rating", "Agents and maps", "Match log"])
+    st.space("stretch")
+    if len(rating):
+        profile.take_away(view, rating.iloc[0])
+
 maps = view.ratings.rows("player_maps", player_id=person.player_id)
-match url.tab(["Over time", "Why this rating", "Agents and maps", "Match log"]):
+match tab:
     case "Over time":
         profile.career(view, person.player_id, rating, maps)
     case "Why this rating":
-        profile.explanation(rating)
+        show(
+            reasons.steps(rating.iloc[0]) if len(rating) else markup.note("There is no rating on this date.")
+        )
     case "Agents and maps":
-        profile.splits(view, maps)
+        show(player_maps.splits(view, maps))
     case "Match log":
-        profile.match_log(view, maps)
+        player_maps.match_log(view, maps)

@@ -12,7 +12,6 @@ from sabr.home import dashboard_folder
 GLOSSARY = dashboard_folder() / "docs" / "glossary.md"
 MISSING = "–"
 STAT_NAMES = {"adr": "Damage", "kast": "KAST", "kpr": "Kills", "fkpr": "First kills", "apr": "Assists"}
-STAT_FORMATS = {"adr": ".0f", "kast": ".0%", "kpr": ".2f", "fkpr": ".2f", "apr": ".2f"}
 MODEL_QUESTIONS = {
     "career": "The career model learns from every map ever played, and puts all leagues on one scale.",
     "window": "The 3-month window is the published report's method. It rates players on three months of maps "

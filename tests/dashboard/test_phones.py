@@ -82,6 +82,6 @@ def test_a_tap_explains_a_term(demo):
 def test_a_whole_scoreboard_fits(demo):
     overtime = sabr.export("rounds").nlargest(1, "round").iloc[0]
     follow(demo, f"match?match={overtime.match_id}&map={overtime.map_number}")
-    expect(demo.locator(".half-strip .won")).to_have_count(overtime["round"])
+    expect(demo.locator(".half-strip .won")).to_have_count(int(overtime["round"]))
     for part in demo.locator(".half-strip > :last-child, .veto-steps li, .card, table").all():
         assert on_screen(part)

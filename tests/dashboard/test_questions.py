@@ -79,9 +79,7 @@ def test_the_player_or_the_opponents(start):
     search(start, player.player.upper(), player.team)
     click(start, "Why this rating")
     expect(start.get_by_text("Some agents collect more kills")).to_be_visible()
-    labels = start.locator(".bartext")
-    expect(labels).to_have_count(7)
-    *steps, total = map(number, labels.all_text_contents())
+    *steps, total = (number(row[-1]) for row in cells(start, "The player, or the opponents?"))
     assert sum(steps) == pytest.approx(total) == pytest.approx(player.quality, abs=0.05)
 
 

@@ -58,7 +58,7 @@ def test_a_teams_maps_have_counts_and_estimates_that_are_less_extreme(demo):
     follow(demo, "team?tab=Maps")
     rows = cells(demo, "Map pool")
     won, lost = zip(*(map(int, row[1].split("–")) for row in rows), strict=True)
-    raw = pd.Series(won) / (pd.Series(won) + lost)
+    raw = pd.Series(won) / (pd.Series(won) + pd.Series(lost))
     assert pd.Series([number(row[2]) / 100 for row in rows]).std() < raw.std()
 
 

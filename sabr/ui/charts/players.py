@@ -1,5 +1,4 @@
-"""Players' stat profiles, and the way from raw stats to a rating."""
-
+"""Players' stat profiles."""
 
 import numpy as np
 import pandas as pd
@@ -8,14 +7,13 @@ from sabr.arrays import Z90
 from sabr.rated_stats import STATS
 from sabr.ui import words
 from sabr.ui.charts.base import (
-    bars,
     dots,
     draw,
     error_bars,
     hover,
     upright,
 )
-from sabr.ui.colours import ACCENT, GAIN, LOSS, NEUTRAL, SERIES_COLOURS
+from sabr.ui.colours import SERIES_COLOURS
 
 
 def stat_profiles(players: pd.DataFrame, stat_sd: pd.Series) -> None:
@@ -45,29 +43,3 @@ def stat_profiles(players: pd.DataFrame, stat_sd: pd.Series) -> None:
     }
     scale = {"title": "Standard deviations from average", "dtick": 1}
     draw(traces, "The five stat effects", scale, names | {"showgrid": False}, 360, shapes=[upright(0)])
-
-
-def waterfall(steps: pd.Series) -> None:
-    shown = words.rounded_to_sum(steps)
-    levels = np.cumsum(shown)
-    labels = [
-        words.number(shown[0], ".1f"),
-        *(words.number(step, "+.1f") for step in shown[1:]),
-        f"{levels[-1]:.1f}",
-    ]
-    colours = [NEUTRAL, *(GAIN if step >= 0 else LOSS for step in shown[1:]), ACCENT]
-    trace = bars(
-        [*shown, levels[-1]],
-        [*steps.index, "Quality"],
-        "",
-        colours,
-        base=[0, *levels[:-1], 0],
-        orientation="h",
-        text=labels,
-        textposition="outside",
-        cliponaxis=False,
-        **hover(labels),
-    )
-    low, high = min(levels.min(), 0), max(levels.max(), 50)
-    scale = {"title": "Quality points", "range": [1.4 * low, high + 0.15 * (high - low)]}
-    draw([trace], "From raw stats to Quality", scale, {"autorange": "reversed"}, shapes=[upright(50)])

@@ -1,33 +1,21 @@
-"""The tabs of a player's page."""
+"""The head of a player's page, and the career."""
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from sabr.api.pages import waterfall, with_intervals, without_drift
-from sabr.arrays import Z90
-from sabr.rated_stats import STATS
-from sabr.ui import columns, filters, markup, search, url, words
-from sabr.ui.charts import careers, players
-from sabr.ui.markup import Column
-from sabr.ui.panel import show, stop
-from sabr.ui.sections import leaderboards, quadrants
+from sabr.api.pages import with_intervals, without_drift
+from sabr.ui import markup, search, url, words
+from sabr.ui.charts import careers
+from sabr.ui.panel import show
+from sabr.ui.sections import leaderboards, quadrants, reasons
+from sabr.ui.takeaway import card_button, report_button
+from sabr.ui.takeaway.curve import curve_svg
+from sabr.ui.takeaway.player_card import player_card
 from sabr.ui.view import View
 
 MAX_OVERLAYS = 4
-STAT_BAR_SDS = 4.5
-LOG_PAGE, EXTREMES = 25, 5
-STEPS = {
-    "Raw stats": "The box scores as they stand. They can lie outside the 0-100 scale.",
-    "Opponents": "Adds points for opponents who were tougher than average, and takes some for softer ones.",
-    "Own team": "Good team-mates make anyone's numbers easier, and weak ones harder.",
-    "Agents": "Some agents collect more kills and damage whoever plays them. This takes that head start "
-    "away, and makes it up to those who play supporting agents.",
-    "Maps": "Some maps give higher numbers than others.",
-    "Shrinkage": "The part of the record that is put down to luck, or that lies too far in the past.",
-    "End of scale": "Quality stops at 0 and at 100.",
-}
 CALLING = (
     "SABR sees box scores and results. Calling the game and making space for others do not show in a box "
     "score, so an in-game leader can be worth more than this says."
@@ -135,104 +123,23 @@ def career(view: View, player_id: str, rating: pd.DataFrame, maps: pd.DataFrame)
         if len(path)
         else ""
     )
-    show(markup.grid(_stats(view, rating.iloc[0]) if len(rating) else "", style))
+    show(markup.grid(reasons.stats(view, rating.iloc[0]) if len(rating) else "", style))
 
 
-def explanation(rating: pd.DataFrame) -> None:
-    if rating.empty:
-        stop("There is no rating to explain on this date.")
-    steps = waterfall(rating.iloc[0])
-    about = f"The raw stats alone are worth {words.number(steps.iloc[0], '.1f')}. Each step adjusts that."
-    show(markup.heading("The player, or the opponents?", about))
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        players.waterfall(steps)
-    with right:
-        show(
-            *(
-                markup.element("p", markup.element("b", f"{step}. "), STEPS[step])
-                for step in steps.index
-                if step in STEPS
-            )
-        )
+def take_away(view: View, rating: pd.Series) -> None:
+    def curve() -> Markup:
+        points = view.ratings.rows("trajectories", player_id=rating.player_id)
+        return markup.heading("Quality over time") + curve_svg(points, [rating.player_id])
 
+    def head() -> Markup:
+        about = [view.team_of(rating), markup.tag(rating.role), markup.tag(rating.region)]
+        return markup.element("p", markup.join(about, " · ")) + headline(view, rating)
 
-def splits(view: View, maps: pd.DataFrame) -> None:
-    rated = maps.dropna(subset="performance").sort_values("performance", ascending=False)
-    layout = [
-        columns.map_played(view),
-        markup.text_column("Agent", "agent", "extra"),
-        columns.KDA,
-        columns.PERFORMANCE,
-    ]
-    none = "No map has enough stats to be rated."
-    show(
-        markup.grid(
-            _split(maps, "agent"),
-            _split(maps, "map"),
-            markup.heading("Best maps") + markup.table(rated.head(EXTREMES), layout, none),
-            markup.heading("Worst maps") + markup.table(rated[::-1].head(EXTREMES), layout, none),
-            least="32rem",
-        )
+    report_button(
+        view,
+        rating.player,
+        head,
+        curve,
+        lambda: markup.grid(reasons.steps(rating), reasons.stats(view, rating)),
     )
-
-
-def match_log(view: View, maps: pd.DataFrame) -> None:
-    rows, pager = url.page_of(len(maps), LOG_PAGE)
-    layout = [
-        columns.map_played(view),
-        Column("Event", lambda row: markup.small(view.event(row.event)), "minor"),
-        markup.text_column("Agent", "agent", "extra"),
-        columns.KDA,
-        markup.figure_column("ADR", "adr", style="minor"),
-        columns.PERFORMANCE,
-        columns.BASELINE,
-        columns.PMR_CHANGE,
-        columns.PMR._replace(style="wide extra"),
-    ]
-    show(markup.table(maps[::-1].iloc[rows], layout))
-    filters.pager_and_download(view, pager, "match-log", lambda: maps)
-
-
-def _stats(view: View, player: pd.Series) -> Markup:
-    def effect(row: pd.Series) -> Markup:
-        mean, margin = player[f"{row.stat}_effect"], Z90 * player[f"{row.stat}_effect_sd"]
-        low, high = (words.effect(row.stat, end) for end in (mean - margin, mean + margin))
-        return words.effect(row.stat, mean) + markup.small(f"{low} to {high}")
-
-    def bar(row: pd.Series) -> Markup:
-        mean, margin = player[f"{row.stat}_effect"] / row.sd, Z90 * player[f"{row.stat}_effect_sd"] / row.sd
-        return markup.track(mean, mean - margin, mean + margin, (-STAT_BAR_SDS, STAT_BAR_SDS))
-
-    def next_map(row: pd.Series) -> Markup:
-        low, mid, high = (player[f"{row.stat}_next_{point}"] for point in ("low", "mid", "high"))
-        spec = STATS[row.stat].format
-        return words.number(mid, spec) + markup.small(words.span(low, high, spec))
-
-    layout = [
-        Column("Per round", lambda row: STATS[row.stat].label),
-        Column("Against average", effect, "number"),
-        Column("", bar, "wide"),
-        Column("Next map", next_map, "number"),
-    ]
-    about = "Against an average player in the same games, and what to expect on the next map."
-    stats = view.ratings.rows("loadings", recorded=True).rename(columns={"pool_sd": "sd"})
-    return markup.heading("Stat by stat", about) + markup.table(stats, layout)
-
-
-def _split(maps: pd.DataFrame, by: str) -> Markup:
-    if (maps[by] == "").all():
-        return Markup()
-    groups = maps.groupby(by).agg(
-        maps=("date", "size"), performance=("performance", "mean"), adr=("adr", "mean")
-    )
-    layout = [
-        markup.text_column(by.capitalize(), by),
-        columns.MAPS,
-        markup.figure_column("ADR", "adr"),
-        columns.PERFORMANCE,
-    ]
-    rows = groups.sort_values("maps", ascending=False).reset_index()
-    return markup.heading(
-        f"By {by}", f"{words.period(*maps['date'].iloc[[0, -1]])}. A few maps say little."
-    ) + markup.table(rows, layout)
+    card_button(view, rating.player, player_card, rating)

@@ -112,18 +112,3 @@ def _notable(view: View, played: pd.DataFrame, label: str) -> Markup:
         markup.grade_column("Players", "performance_rating"),
     ]
     return markup.heading(words.NOTABLE_MAPS[label], words.HELP[label]) + markup.table(chosen, layout)
-
-
-def lineup(view: View, players: pd.DataFrame, leaderboard: pd.DataFrame) -> Markup:
-    """`players` has ids and names. Those who have no rating today are listed without one."""
-    shown = ["player_id", "role", "quality", "quality_low", "quality_high", "quality_raw"]
-    ratings = leaderboard.loc[leaderboard["player_id"].isin(players["player_id"]), shown]
-    rated = players[["player_id", "player"]].merge(ratings, how="left").fillna({"role": ""})
-    layout = [
-        Column("Player", view.player),
-        columns.ROLE._replace(style=""),
-        columns.QUALITY._replace(style="half"),
-    ]
-    return markup.table(
-        rated.sort_values("quality_raw", ascending=False), layout, "The data names no players for this team."
-    )

@@ -1,0 +1,64 @@
+"""A player's maps: by agent and map, the best and worst, and all of them."""
+
+import pandas as pd
+from markupsafe import Markup
+
+from sabr.ui import columns, filters, markup, url, words
+from sabr.ui.markup import Column
+from sabr.ui.panel import show
+from sabr.ui.view import View
+
+LOG_PAGE, EXTREMES = 25, 5
+
+
+def splits(view: View, maps: pd.DataFrame) -> Markup:
+    rated = maps.dropna(subset="performance").sort_values("performance", ascending=False)
+    layout = [
+        columns.map_played(view),
+        markup.text_column("Agent", "agent", "extra"),
+        columns.KDA,
+        columns.PERFORMANCE,
+    ]
+    none = "No map has enough stats to be rated."
+    return markup.grid(
+        _split(maps, "agent"),
+        _split(maps, "map"),
+        markup.heading("Best maps") + markup.table(rated.head(EXTREMES), layout, none),
+        markup.heading("Worst maps") + markup.table(rated[::-1].head(EXTREMES), layout, none),
+        least="32rem",
+    )
+
+
+def match_log(view: View, maps: pd.DataFrame) -> None:
+    rows, pager = url.page_of(len(maps), LOG_PAGE)
+    layout = [
+        columns.map_played(view),
+        Column("Event", lambda row: markup.small(view.event(row.event)), "minor"),
+        markup.text_column("Agent", "agent", "extra"),
+        columns.KDA,
+        markup.figure_column("ADR", "adr", style="minor"),
+        columns.PERFORMANCE,
+        columns.BASELINE,
+        columns.PMR_CHANGE,
+        columns.PMR._replace(style="wide extra"),
+    ]
+    show(markup.table(maps[::-1].iloc[rows], layout))
+    filters.pager_and_download(view, pager, "match-log", lambda: maps)
+
+
+def _split(maps: pd.DataFrame, by: str) -> Markup:
+    if (maps[by] == "").all():
+        return Markup()
+    groups = maps.groupby(by).agg(
+        maps=("date", "size"), performance=("performance", "mean"), adr=("adr", "mean")
+    )
+    layout = [
+        markup.text_column(by.capitalize(), by),
+        columns.MAPS,
+        markup.figure_column("ADR", "adr"),
+        columns.PERFORMANCE,
+    ]
+    rows = groups.sort_values("maps", ascending=False).reset_index()
+    return markup.heading(
+        f"By {by}", f"{words.period(*maps['date'].iloc[[0, -1]])}. A few maps say little."
+    ) + markup.table(rows, layout)
