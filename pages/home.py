@@ -5,10 +5,13 @@ import streamlit as st
 from sabr.ui import markup
 from sabr.ui.frame import open_page, update_button
 from sabr.ui.panel import show
-from sabr.ui.sections import overview
+from sabr.ui.sections import overview, own_team
 from sabr.ui.sections.fixtures import coming_matches
 
 view = open_page()
+if own_team.show_if_own(view):
+    st.stop()
+
 show(overview.introduction(view))
 if old := overview.staleness(view):
     with st.container(horizontal=True, vertical_alignment="center"):

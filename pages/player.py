@@ -6,6 +6,7 @@ from sabr.ui import markup, search, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show
 from sabr.ui.sections import leaderboards, player_maps, profile, reasons
+from sabr.ui.sections.stat_tables import ordinary_stats
 
 view = open_page()
 best = leaderboards.current_players(view)["player_id"].iloc[0]
@@ -43,6 +44,6 @@ match tab:
             reasons.steps(rating.iloc[0]) if len(rating) else markup.note("There is no rating on this date.")
         )
     case "Agents and maps":
-        show(player_maps.splits(view, maps))
+        show(markup.grid(ordinary_stats(view, player=person.player_id)), player_maps.splits(view, maps))
     case "Match log":
         player_maps.match_log(view, maps)

@@ -8,6 +8,7 @@ from sabr.ui.frame import open_page
 from sabr.ui.panel import show
 from sabr.ui.sections import ledger
 from sabr.ui.sections import team as blocks
+from sabr.ui.sections.stat_tables import ordinary_stats
 
 LEDGER_PAGE = 12
 
@@ -31,7 +32,10 @@ match url.tab(["Overview", "Why this rating", "Maps"]):
             rating_curve(history, view.ratings.rows("signings", team_id=team.team_id))
         with right:
             show(blocks.roster(view, team))
-        show(blocks.latest_results(view, history))
+        show(
+            markup.grid(blocks.latest_results(view, history)),
+            markup.grid(ordinary_stats(view, team=team.team_id)),
+        )
     case "Why this rating":
         rows, pager = url.page_of(len(history), LEDGER_PAGE)
         left, right = st.columns([1, 2], gap="large")

@@ -98,8 +98,3 @@ def _without_markdown(label: str) -> str:
         return label
     fence = "`" * (label.count("`") + 1)
     return f"{fence} {label} {fence}"
-
-
-def players(view: View, rows: pd.DataFrame) -> pd.DataFrame:
-    with st.container(horizontal=True):
-        return by_region_and_role(rows[rows["maps"] >= least_maps(view, rows)])

@@ -16,32 +16,26 @@ ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 CARRIED = ("model", "as_of", "scrims")
 # These are about one thing, and are reached from its name.
 UNLISTED = ("home", "event", "player", "team")
-
-
-def page_file(name: str) -> Path:
-    return dashboard_folder() / "pages" / f"{name}.py"
-
-
-_PLANNED = {
+MENU = {
     "": {"home": "Home"},
     "Matches": {"match": "Results", "matchup": "Match preview"},
     "Events": {"events": "All events", "event": "Event", "bracket": "Bracket builder"},
     "Players": {
-        "players": "Leaderboard",
+        "players": "Best players",
         "player": "Player",
         "quadrants": "Quadrants",
         "seasons": "Seasons",
         "compare": "Compare",
     },
-    "Teams": {"teams": "Leaderboard", "team": "Team", "roster": "Roster builder"},
+    "Teams": {"teams": "Best teams", "team": "Team", "roster": "Roster builder"},
     "Stats": {"stats": "Stat finder"},
     "Data": {"data": "Data"},
     "Method": {"method": "How it works", "accuracy": "Accuracy", "lab": "Lab"},
 }
-MENU = {
-    section: {name: title for name, title in pages.items() if page_file(name).exists()}
-    for section, pages in _PLANNED.items()
-}
+
+
+def page_file(name: str) -> Path:
+    return dashboard_folder() / "pages" / f"{name}.py"
 
 
 def show_current_page() -> None:
@@ -67,7 +61,7 @@ def sections() -> Markup:
     links = (
         _link(section, next(iter(pages)), chosen=st.session_state["page"] in pages)
         for section, pages in MENU.items()
-        if section and pages
+        if section
     )
     return element("nav", home, *links, kind="sections")
 
@@ -89,12 +83,8 @@ def _href(page: str) -> str:
 
 def _mount_pages() -> st.Page:
     pages = [
-        st.Page(
-            page_file(name),
-            title=" · ".join(dict.fromkeys(filter(None, (title, section, "SABR")))),
-            default=name == "home",
-        )
-        for section, titles in MENU.items()
+        st.Page(page_file(name), title=f"{title} · SABR", default=name == "home")
+        for titles in MENU.values()
         for name, title in titles.items()
     ]
     page = st.navigation(pages, position="hidden")

@@ -118,8 +118,14 @@ def test_teams_that_never_met_are_ranked_apart_and_never_compared_in_silence(vis
 def test_thin_data_says_so(visit, tmp_path):
     matches.load(tmp_path / "a.csv", matches.player_maps())
     assert "built-in" in visit("players")
-    assert "Provisional" in visit("teams")
     assert re.search(r"[\d,]+ days ago", visit("home"))
+
+
+def test_a_team_with_one_series_is_provisional_and_off_the_board(visit, tmp_path):
+    regulars = (matches.series(day, date=f"2025-03-{day:02}") for day in range(1, 13))
+    matches.load(tmp_path / "a.csv", *regulars, matches.series(20, "Wrens", "Owls", (2, 0)))
+    assert "Wrens" not in visit("teams")
+    assert re.search("Wrens.{0,200}Provisional", visit("teams", provisional="true"))
 
 
 def test_the_glossary_gives_the_help_text():
