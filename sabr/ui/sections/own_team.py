@@ -13,7 +13,8 @@ from sabr.ui import markup, words
 from sabr.ui.charts.own_team import trend_curves
 from sabr.ui.markup import Column
 from sabr.ui.panel import show
-from sabr.ui.sections.stat_tables import FIGURES, figure_columns, label_column
+from sabr.ui.sections.own_team_splits import splits
+from sabr.ui.sections.stat_tables import FIGURES
 from sabr.ui.takeaway import report_button
 from sabr.ui.view import View
 
@@ -39,12 +40,12 @@ def show_if_own(view: View) -> bool:
 
     links = [("Stat finder", view.href("stats", team=team.team_id)), ("Matches", view.href("match"))]
     show(markup.hero(team.team, [words.counted(team.series, "series"), span], links, above="Your team"))
-    report_button(view, f"{team.team}: review", *top, splits)
+    report_button(view, f"{team.team}: review", *top, record)
     show(*top)
     if len(trends):
         show(markup.heading("Trends", f"Each player's Performance over their last {own.TREND_MAPS} maps."))
         trend_curves(trends)
-    show(splits)
+    show(record)
     return True
 
 
@@ -100,7 +101,10 @@ def _changed(
         markup.figure_column("Maps", "maps"),
         *(column(stat, "number" + " extra" * (place > 2)) for place, stat in enumerate(stats)),
         Column(
-            "Trend", trend, "extra", f"Performance over {own.TREND_MAPS} maps at a time, from first to last."
+            "Trend",
+            trend,
+            "rank extra",
+            f"Performance over {own.TREND_MAPS} maps at a time, from first to last.",
         ),
     ]
     players = changes.groupby(["player_id", "player"], as_index=False)["maps"].max()
