@@ -17,6 +17,7 @@ lint: $(VENV)/installed
 	$(BIN)/lint-imports
 
 benchmark: $(VENV)/installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python -c requirements.txt -e ".[benchmark]"
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lock: $(VENV)/installed

@@ -1,4 +1,4 @@
-"""Time every page, command and API call, and print the tables of docs/performance.md."""
+"""Time every page, command and API call."""
 
 import os
 import platform
@@ -9,23 +9,25 @@ from typing import Annotated
 import psutil
 import typer
 
-from benchmarks import commands, crowd, datasets, pages, posterior
+from benchmarks import commands, crowd, datasets, pages, peers, posterior
 from benchmarks.measure import print_table
 
-# Each part's tables: the title, what measures it, and whether on every dataset or only the first.
+# Each part's tables: the title, what measures it, and on which datasets.
 PARTS = {
-    "posterior": [("One window", posterior.measure, False)],
-    "crowd": [("Twenty visitors", crowd.measure, False)],
-    "commands": [("Commands", commands.measure_commands, True)],
-    "api": [("Python API", commands.measure_api, True)],
-    "pages": [("Start", pages.measure_start, False), ("Pages", pages.measure_pages, True)],
+    "peers": [("Beside OpenSkill", peers.measure, datasets.LARGE)],
+    "growth": [("Growth", peers.measure_growth, datasets.LARGE)],
+    "commands": [("Commands", commands.measure_commands, datasets.NAMES)],
+    "api": [("Python API", commands.measure_api, datasets.NAMES)],
+    "pages": [("Start", pages.measure_start, datasets.SMALL), ("Pages", pages.measure_pages, datasets.NAMES)],
+    "crowd": [("Twenty visitors", crowd.measure, datasets.LARGE)],
+    "posterior": [("One window", posterior.measure, datasets.SMALL)],
 }
 
 
 def main(
     part: Annotated[list[str] | None, typer.Option(help=f"Only these of: {', '.join(PARTS)}.")] = None,
     data: Annotated[
-        list[str] | None, typer.Option(help="Only these of: panel, all-tier, 1x, 10x, 30x.")
+        list[str] | None, typer.Option(help=f"Only these of: {', '.join(datasets.NAMES)}.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Of the simulated leagues. Fresh by default.")] = None,
 ) -> None:
@@ -36,9 +38,9 @@ def main(
     with TemporaryDirectory(prefix="sabr-", ignore_cleanup_errors=True) as scratch:
         chosen = datasets.prepare(Path(scratch), data or datasets.NAMES, seed)
         for name in parts:
-            for title, measure, on_all in PARTS[name]:
+            for title, measure, names in PARTS[name]:
                 columns = {}
-                for dataset in chosen if on_all else chosen[:1]:
+                for dataset in (dataset for dataset in chosen if dataset.name in names):
                     typer.echo(f"{title}: {dataset.name}", err=True)
                     columns[dataset.name] = measure(dataset)
                 print_table(title, columns)

@@ -1,94 +1,78 @@
-"""Every command as a fresh process, and every API call inside one."""
+"""Every command as a fresh process, and every call of the Python API inside one."""
 
-import json
 import os
 import shutil
-import sys
-from pathlib import Path
+import time
+from collections.abc import Callable
 
-from benchmarks.datasets import MODELS, Dataset
-from benchmarks.measure import Results, run
-from sabr.api.exports import EXPORTS
-from sabr.api.ratings import load_ratings
-from tests.fixtures.browser import SABR
-
-READ_WITH_PANDAS = "import sys, pandas; [pandas.read_csv(file) for file in sys.argv[1:]]"
+import sabr as api
+from benchmarks.datasets import Dataset
+from benchmarks.measure import Results, sabr
+from sabr.pipeline.catalog import EXPORTS
+from sabr.presets import PRESETS
 
 
 def measure_commands(dataset: Dataset) -> Results:
-    shutil.rmtree(home := dataset.home, ignore_errors=True)
+    home, results = dataset.new_home(), {}
 
-    def sabr(*arguments: object) -> str:
-        return str(run([*SABR, *arguments], home))
+    def time_it(words: str, *more: object) -> None:
+        results[words] = str(sabr(home, *words.split(), *more))
 
-    results = {"--help": sabr("--help"), "template": sabr("template")}
-    reading = run([sys.executable, "-c", READ_WITH_PANDAS, *dataset.files], home)
-    importing = run([*SABR, "import", *dataset.files], home)
-    results |= {
-        "import": str(importing),
-        "import, against pandas reading": f"{importing.seconds / reading.seconds:.1f} times",
-    }
-    for model in MODELS:
-        results[f"build, {model}"] = sabr("build", "--model", model)
-    for model in MODELS:
-        exports = {
-            table: run([*SABR, "export", table, "--model", model, "-o", home / "out.csv"], home)
-            for table in (EXPORTS if model == "window" else ("players", "player-maps"))
-        }
-        results[f"export players, {model}"] = str(exports["players"])
-        results[f"export player-maps, {model}"] = str(exports["player-maps"])
-        if model == "window":
-            results["the slowest other export"] = str(
-                max(exports[table] for table in EXPORTS if table != "player-maps")
-            )
-        results[f"export players --as-of, {model}"] = sabr(
-            "export", "players", "--model", model, "--as-of", "2025-04-12"
-        )
-    results |= {
-        "backtest": sabr("backtest"),
-        "study published": sabr("study", "published"),
-        "imports": sabr("imports"),
-    }
-    strangers = _teams_that_never_met(home)
-    # The pages are timed on this store, so it is a copy that gets changed.
-    home = shutil.copytree(
-        home, dataset.new_home(), dirs_exist_ok=True, ignore=shutil.ignore_patterns("cache", "results")
-    )
-    results["merge"] = sabr("merge", "--", *strangers)
-    results["undo"] = sabr("undo", 2)
+    time_it("--help")
+    time_it("import --preview", dataset.file)
+    time_it("import", dataset.file)
+    for model in PRESETS:
+        time_it(f"build --model {model}")
+    for table in EXPORTS:
+        time_it(f"export {table}", "-o", home / "out.csv")
+    os.environ["SABR_HOME"] = str(home)
+    teams, (day, event) = api.export("teams")["team_id"], _day_and_event()
+    for model in PRESETS:
+        time_it(f"export players --model {model} --as-of", day)
+    time_it("bracket --format double", "--", *teams[:16])
+    if event:
+        time_it("bracket --event", event)
+    for words in ("stats --by player", "stats --by team --by map", "backtest", "imports", "imports 1"):
+        time_it(words)
+    time_it("merge", "--", teams[0], _never_met(teams[0]))
+    time_it("undo 2")
+    shutil.rmtree(home)
     return results
 
 
 def measure_api(dataset: Dataset) -> Results:
-    """Also a rebuild after one more day, which must give exactly a cold build's results."""
-    earlier, last_day = dataset.split_at_last_day()
-    results = {}
-    for model in MODELS:
-        cold, warm = dataset.new_home(), dataset.new_home()
-        run([*SABR, "import", *earlier], warm)
-        shutil.copytree(warm, cold, dirs_exist_ok=True)
-        run([*SABR, "build", "--model", model], warm)
-        costs = [
-            run([sys.executable, "-m", "benchmarks.api_calls", model, *last_day], home)
-            for home in (cold, warm)
-        ]
-        first, again = (json.loads(cost.output) for cost in costs)
-        same = "identical" if first.pop("digest") == again["digest"] else "DIFFERENT"
-        results |= {f"{call}, {model}": f"{seconds:.2f} s" for call, seconds in first.items()}
-        for part in ("build", "compute"):
-            share = again[part] / first[part]
-            results[f"{part} after one more day, {model}"] = f"{again[part]:.2f} s ({share:.2f})"
-        results[f"results after one more day, {model}"] = same
-        results[f"peak memory, {model}"] = f"{costs[0].megabytes:,.0f} MB"
-        for home in (cold, warm):
-            shutil.rmtree(home)
-    return results
+    """The first call on a built store, and the same call again."""
+    os.environ["SABR_HOME"] = str(
+        shutil.copytree(dataset.built_home(), dataset.new_home(), dirs_exist_ok=True)
+    )
+    teams, (day, _) = list(api.export("teams")["team_id"][:16]), _day_and_event()
+    calls: dict[str, Callable[[], object]] = {
+        "export players": lambda: api.export("players"),
+        "export player-maps": lambda: api.export("player-maps"),
+        "export players, as of a day": lambda: api.export("players", as_of=day),
+        "odds": lambda: api.odds(*teams[:2]),
+        "regions": api.regions,
+        "bracket of 16, 100,000 runs": lambda: api.bracket(teams, "double"),
+        "stats by player": lambda: api.stats("player"),
+    }
+    return {name: f"{_seconds(call):.2f} s, then {_seconds(call):.2f} s" for name, call in calls.items()}
 
 
-def _teams_that_never_met(home: Path) -> tuple[str, str]:
-    """Only those can be merged."""
-    os.environ["SABR_HOME"] = str(home)
-    ratings = load_ratings()
-    best, *others = ratings.table("teams")["team_id"]
-    met = set(ratings.rows("team_history", team_id=best)["opponent_id"])
-    return best, next(team for team in others if team not in met)
+def _seconds(call: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    call()
+    return time.perf_counter() - started
+
+
+def _day_and_event() -> tuple[str, str]:
+    """A day three quarters of the way through, and the latest event that has a champion."""
+    dates, events = api.export("forecasts")["date"], api.export("events")
+    finished = events[events["champion"].fillna("") != ""].sort_values("end")
+    return f"{dates.quantile(0.75):%Y-%m-%d}", "".join(finished["event"][-1:])
+
+
+def _never_met(team: str) -> str:
+    """A team that this one can be merged with."""
+    history = api.export("team-history")
+    met = {team, *history.loc[history["team_id"] == team, "opponent_id"]}
+    return next(other for other in history["team_id"] if other not in met)

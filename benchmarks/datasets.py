@@ -10,12 +10,13 @@ import pandas as pd
 
 from benchmarks.measure import sabr
 from sabr.home import CHECKOUT
-from sabr.settings import PRESETS
+from sabr.presets import PRESETS
 from sabr.sources.simulated import simulate
 
 REAL = {"tier-1": "vct-reference-rebuilt.duckdb", "all-tier": "all-tier-player-maps.parquet"}
 SIMULATED_SCALES = {"simulated": 1, "simulated-large": 12}
 NAMES = (*REAL, *SIMULATED_SCALES)
+SMALL = ("tier-1", "simulated")
 # Those that come as one table of player rows and are as large as the whole sport.
 LARGE = ("all-tier", "simulated-large")
 

@@ -11,9 +11,10 @@ from statistics import median
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.datasets import MODELS, Dataset
+from benchmarks.datasets import Dataset
 from benchmarks.measure import Results
 from sabr.api.ratings import load_ratings
+from sabr.presets import PRESETS
 from tests.fixtures.browser import Server, find_chromium, serving
 
 BARE = (
@@ -95,7 +96,7 @@ def measure_pages(dataset: Dataset) -> Results:
         load = _load(page, bare.url, ".js-plotly-plot")
         floor = median(filter(None, (_press(page, f"Seed {turn % 3}") for turn in range(15))))
         results = {"Bare page": f"{load:.1f} s; {floor:.0f} ms"}
-        for model in MODELS:
+        for model in PRESETS:
             for address, presses in _visits(model).items():
                 load = _load(
                     page, f"{server.url}/{address}{'&' if '?' in address else '?'}model={model}", ".panel"

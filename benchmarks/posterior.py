@@ -8,12 +8,11 @@ from statistics import median
 from threadpoolctl import threadpool_limits
 
 from benchmarks.datasets import Dataset
-from benchmarks.measure import Results, run
+from benchmarks.measure import Results
 from sabr.api.ratings import load_ratings
 from sabr.evaluation.nuts_check import agreement, window_of
 from sabr.players.window.fast import fit_stats
 from sabr.rated_stats import STATS
-from tests.fixtures.browser import SABR
 
 
 def measure(dataset: Dataset) -> Results:
@@ -37,12 +36,10 @@ def measure(dataset: Dataset) -> Results:
             f"{gaps['mean_gap']:.3f} sd, {gaps['sd_gap']:.1%}"
         )
 
-    run([*SABR, "import", *dataset.files], home := dataset.new_home())
-    build, whole = run([*SABR, "build"], home).seconds, compiling + sampling
+    whole = compiling + sampling
     return {
         "Rows": f"{len(window.response):,}",
         "Fast engine": f"{1000 * fast:.0f} ms",
         "nutpie, sampling only": f"{sampling:.0f} s ({sampling / fast:,.0f} times)",
         "nutpie, with compiling": f"{whole:.0f} s ({whole / fast:,.0f} times)",
-        "Cold `sabr build`": f"{build:.1f} s ({build / sampling:.3f} and {build / whole:.3f} of it)",
     } | results

@@ -26,8 +26,9 @@ if TYPE_CHECKING:
     from sabr.api.stats import stats
 
 __all__ = [
-    "SabrError", "backtest", "bracket", "build", "check_nuts", "export", "import_files", "imports", "merge_players",
-    "merge_teams", "odds", "preview", "regions", "stats", "study", "template", "undo", "update",
+    "SabrError", "backtest", "bracket", "build", "check_nuts", "export", "import_files", "imports",
+    "merge_players", "merge_teams", "odds", "preview", "regions", "stats", "study", "template", "undo",
+    "update",
 ]  # fmt: skip
 
 

@@ -1,6 +1,10 @@
+import socket
+
 import pytest
+from streamlit.web import cli
 
 from sabr import hosting
+from sabr.commands.serve import serve
 
 LOCAL = hosting.GUARDS | {
     "server.address": "127.0.0.1",
@@ -30,3 +34,10 @@ def test_any_way_in_for_others_makes_it_read_only_unless_the_owner_says(opening,
     assert hosting.read_only((LOCAL | opening).get)
     monkeypatch.setenv(hosting.READ_ONLY_VARIABLE, "0")
     assert not hosting.read_only((LOCAL | opening).get)
+
+
+def test_serving_every_address_keeps_streamlit_from_looking_up_the_public_one(monkeypatch):
+    started = []
+    monkeypatch.setattr(cli, "main", lambda arguments, **_: started.extend(arguments))
+    serve(host="0.0.0.0")
+    assert f"--browser.serverAddress={socket.gethostname()}" in started

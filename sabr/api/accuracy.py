@@ -17,8 +17,9 @@ from sabr.pipeline.dataset import Dataset, current_dataset
 from sabr.pipeline.models import load_model, model_names
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress, Run
+from sabr.presets import DEFAULT_MODEL, MODEL_TITLES
 from sabr.rated_stats import STATS
-from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, Settings, choose_settings
+from sabr.settings import Settings, choose_settings
 
 STUDIES: dict[str, Callable[[Run], pd.DataFrame]] = {
     "beta-grid": team_studies.beta_grid,

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from sabr.commands.options import AsOf, Model, Output, SettingsFile, progress_bar, say, write_table
+from sabr.presets import DEFAULT_MODEL
 from sabr.rated_stats import STATS
 
 app = typer.Typer()
@@ -53,7 +54,7 @@ def study(
             "pmr-calibration, shrinkage, serial-correlation, margin-features or result-performance."
         ),
     ],
-    model: Model = "career",
+    model: Model = DEFAULT_MODEL,
     as_of: AsOf = None,
     settings: SettingsFile = None,
     output: Output = None,

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import sabr
-from sabr.settings import PRESETS
+from sabr.presets import PRESETS
 from sabr.ui.sections.method import FIGURES
 from tests.fixtures.browser import cells, follow, number, serving, settle
 

@@ -1,6 +1,6 @@
 """What every file says of where its figures came from."""
 
-from sabr.settings import MODEL_TITLES
+from sabr.presets import MODEL_TITLES
 from sabr.ui import words
 from sabr.ui.view import View
 
