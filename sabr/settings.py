@@ -70,7 +70,7 @@ def choose_settings(model: str = DEFAULT_MODEL, file: Path | str | None = None, 
         raise SabrError(f"There is no model called {model!r}. Choose {' or '.join(PRESETS)}.")
     try:
         from_file = tomllib.loads(Path(file).read_text(encoding="utf-8-sig")) if file else {}
-        return Settings(**PRESETS[model] | from_file | changes)
+        settings = Settings(**PRESETS[model] | from_file | changes)
     except ValidationError as error:
         problem = error.errors()[0]
         reason = problem["msg"]
@@ -79,3 +79,6 @@ def choose_settings(model: str = DEFAULT_MODEL, file: Path | str | None = None, 
         raise SabrError(f"Setting {problem['loc'][0]!r}: {reason}.") from None
     except (OSError, ValueError) as error:
         raise SabrError(f"Cannot read the settings in {file}: {error}") from None
+    if settings.engine == "nuts" and settings.player_layer == "career":
+        raise SabrError("NUTS samples only the window model. Add `--model window`.")
+    return settings

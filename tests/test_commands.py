@@ -105,6 +105,7 @@ def test_a_csv_keeps_odd_names_but_cannot_run_a_formula(tmp_path, run):
         ("export players -o nowhere/out.csv", "no folder"),
         ("export teams --drift", "only to the table `trajectories`"),
         ("build --engine slow", "'fast' or 'nuts'"),
+        ("build --engine nuts", "--model window"),
         ("build --settings missing.toml", "Cannot read the settings"),
         ("backtest --since 2099-01-01", "nothing to score"),
         ("study luck", "no study called 'luck'"),

@@ -36,7 +36,7 @@ SCORES = {
         }.items()
     },
     **BUILT_IN_SCALES,
-    "provisional": flag("Too few maps for a rank."),
+    "provisional": flag("Too few maps for a rank. Only with `--all`."),
 }
 
 

@@ -42,7 +42,7 @@ LEADERBOARD = {
     "role_utility": number("Utility, where 50 is the role's average."),
     "vlr_rating": number("The mean vlr.gg rating over the window. It is not an input."),
     **{
-        f"{name}_next_{point}": number(f"The next map's {stat.unit}: the {meaning}.")
+        f"{name}_next_{point}": number(f"{stat.label} on the next map, in {stat.unit}: the {meaning}.")
         for name, stat in STATS.items()
         for point, meaning in PROJECTION_POINTS.items()
     },

@@ -79,7 +79,7 @@ def series(run: Run) -> Values:
     rating_sd=number("Its sd."),
     score=number("The rating from 0 to 100, where 50 is the pool's average active team."),
     series=whole("The series that it has played."),
-    provisional=flag("Inactive, with few series, or with no line-up left."),
+    provisional=flag("Inactive, with few series, or with no line-up left. Only with `--all`."),
 )
 def teams(run: Run) -> Values:
     stream, ratings, league, pool = run.stream, run.team_ratings, run.league, run.team_pools

@@ -32,7 +32,10 @@ def test_pools_are_what_a_chain_of_matches_had_connected_by_then(seed, stop):
 def test_a_closed_league_is_ranked_apart_until_it_meets_the_others(small_league, tmp_path, model):
     league = small_league.rows.query("date < '2025-01-01'").drop(columns="simulated", errors="ignore")
     days = pd.date_range("2024-08-01", periods=8).astype(str)
-    closed = [matches.player_maps(f"c{n}", scores=((13, 1), (13, 2)), date=day) for n, day in enumerate(days)]
+    closed = [
+        matches.player_maps(f"c{n}", scores=((13, 1), (13, 2)), date=day, player_id=None)
+        for n, day in enumerate(days)
+    ]
     matches.load(tmp_path / "league.csv", league)
     matches.load(tmp_path / "closed.csv", *closed)
     teams, players = (sabr.export(table, model, "2024-08-31") for table in ("teams", "players"))
