@@ -10,11 +10,12 @@ SUFFIXES = ("_low", "_high", "_raw", "_sd")
 SHARED_BY = 3
 INTRODUCTION = """# Exported tables
 
-What each column of [`sabr export`](reference.md#tables) means. This page is generated from the tables' declarations.
+What each column of [`sabr export`](reference.md#tables) means. This page is generated from the tables'
+declarations.
 
-`_low` and `_high` bound a 90% interval, and `_sd` is a standard deviation. Scores are clipped to 0-100; `_raw` ones are
-not, and ranks follow those. A value that is not known is empty. A *moment* is a date, with a time
-of day in UTC where there is one, and a *flag* is True or False.
+`_low` and `_high` bound a 90% interval, and `_sd` is a standard deviation. Scores are clipped to 0-100;
+`_raw` ones are not, and ranks follow those. A value that is not known is empty. A *moment* is a date, with
+a time of day in UTC where there is one, and a *flag* is True or False.
 
 ## Columns that many tables have
 """
