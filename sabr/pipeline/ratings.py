@@ -67,12 +67,13 @@ class Ratings:
         """Get ready for a page. Where storing fails, as on a full disk, tables are computed when read."""
 
         def store_if_possible() -> None:
-            with suppress(SabrError):
-                self.store(progress)
+            if not self.results.stored:
+                with suppress(SabrError):
+                    self.store(progress)
 
         self.fit_all(progress)
         if self.as_of is None:
-            self.once("prepared", lambda: self.results.stored or store_if_possible())
+            self.once("prepared", store_if_possible)
 
     def _start_run(self) -> Run:
         return Run.on(self.dataset.league(self.settings.scrims), self.as_of, self.settings, shared_cache())

@@ -5,7 +5,7 @@ A table is a function of a `Run` under `@table`, in any file of this package who
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
@@ -13,7 +13,7 @@ import pyarrow as pa
 from sabr.pipeline.run import Run
 from sabr.schema import Column, Columns, conform, moment, number, text, to_frame, whole
 
-Values = pd.DataFrame | dict[str, Any]
+Values: TypeAlias = pd.DataFrame | dict[str, Any]
 
 MATCH = {"match_id": text("The series' id."), "date": moment("When the series began, in UTC.")}
 EVENT = {"event": text("The event's name.")}

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Floats, group_means
+from sabr.arrays import Floats, Ints, group_means
 from sabr.matches import team_maps as ratings
 from sabr.pipeline.labels import columns_at, take, team_labels
 from sabr.pipeline.run import Run
@@ -107,7 +107,8 @@ def _halves(rounds: pd.DataFrame, team_maps: int) -> dict[str, Floats]:
         side: np.bincount(winner[rounds["winner_side"] == side], minlength=team_maps)
         for side in ("attack", "defence")
     }
-    other, columns = np.arange(team_maps) ^ 1, {}
+    other = np.arange(team_maps) ^ 1
+    columns: dict[str, Ints] = {}
     for side, opposite in (("attack", "defence"), ("defence", "attack")):
         columns |= {f"{side}_rounds": won[side] + won[opposite][other], f"{side}_won": won[side]}
     known = columns["attack_rounds"] + columns["defence_rounds"] > 0

@@ -21,7 +21,7 @@ def drift_by_window(calendar: Calendar, effects: Sequence[Floats]) -> tuple[Floa
     nearest = np.maximum(np.searchsorted(linked, np.arange(len(ends)), "right") - 1, 0)
     anchor = nearest[min(ends.searchsorted(calendar.anchor), len(ends) - 1)]
     windows = [calendar.window(end) for end in ends[linked]]
-    drift, error = _chain(windows, [effects[place] for place in linked], anchor)
+    drift, error = _chain(windows, [effects[place] for place in linked.tolist()], anchor)
     return drift[nearest], error[nearest]
 
 
