@@ -27,9 +27,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with title:
     about = (
         f"{words.counted(len(teams), 'team')} that played in the 90 days to {words.day(view.day)}, "
-        "or in the past year between seasons. Ratings rest on all their results. "
+        "or in the past year between seasons. Ratings rest on all their matches. "
     )
-    show(markup.heading("Teams", about + filters.about_pools(active), level=1))
+    show(markup.heading("Teams", about + overview.team_caveats(active), level=1))
 if teams.empty:
     stop("No active team is in this region.")
 

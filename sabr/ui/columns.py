@@ -19,13 +19,7 @@ MAPS = markup.figure_column("Maps", "maps")
 QUALITY = Column(
     "Quality", lambda row: markup.interval(row.quality, row.quality_low, row.quality_high), "wide"
 )
-IMPACT = Column(
-    "Impact",
-    lambda row: (
-        markup.change(row.impact, "+.2f") + markup.small(words.span(row.impact_low, row.impact_high, "+.1f"))
-    ),
-    "number",
-)
+IMPACT = Column("Impact", lambda row: _impact(row), "number")
 FORM = markup.grade_column("Form", "form")
 UTILITY = Column(
     "Utility",
@@ -78,7 +72,7 @@ def map_played(view: View) -> Column:
     """The score, the map and the opponent, linking to that map."""
 
     def cell(row: pd.Series) -> str:
-        score = f"{words.span(row.team_rounds, row.opponent_rounds)} vs {row.opponent}"
+        score = f"{words.score(row.team_rounds, row.opponent_rounds)} vs {row.opponent}".strip()
         return view.series(score, row) + markup.small(row.map, words.day(row.date))
 
     return Column("Map", cell)
@@ -95,3 +89,11 @@ def pmr_change(row: pd.Series) -> float:
 
 def kills_deaths_assists(row: pd.Series) -> str:
     return " / ".join(words.number(count) for count in (row.kills, row.deaths, row.assists))
+
+
+def _impact(row: pd.Series) -> str:
+    if pd.isna(row.impact):
+        return words.MISSING
+    return markup.change(row.impact, "+.2f") + markup.small(
+        words.span(row.impact_low, row.impact_high, "+.1f")
+    )

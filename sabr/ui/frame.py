@@ -10,7 +10,8 @@ from markupsafe import Markup
 from sabr import hosting
 from sabr.api.pages import Dataset, Progress, current_dataset, open_ratings
 from sabr.errors import SabrError
-from sabr.settings import DEFAULT_MODEL, MODEL_TITLES, choose_settings
+from sabr.presets import DEFAULT_MODEL, MODEL_TITLES
+from sabr.settings import choose_settings
 from sabr.ui import markup, navigation, search, url, words
 from sabr.ui.markup import element
 from sabr.ui.panel import show, stop
@@ -19,8 +20,8 @@ from sabr.ui.view import View
 WATCH_SECONDS = 5
 
 
-def open_page(opens_on: str = DEFAULT_MODEL) -> View:
-    """Every page starts here. `opens_on` is its model when the URL names none."""
+def open_page() -> View:
+    """Every page starts here."""
     navigation.ensure_menu()
     dataset = current_dataset()
     st.session_state["simulated"] = dataset.simulated
@@ -33,7 +34,7 @@ def open_page(opens_on: str = DEFAULT_MODEL) -> View:
     if dataset.share_of_scrims == 1 and read_only():
         stop("This dashboard has no matches to show yet.")
 
-    model = url.one("model").lower() if url.one("model").lower() in MODEL_TITLES else opens_on
+    model = url.one("model").lower() if url.one("model").lower() in MODEL_TITLES else DEFAULT_MODEL
     ratings = open_ratings(dataset, choose_settings(model, scrims=_rates_scrims(dataset)))
     with progress_bar() as progress:
         with st.spinner("Rating the matches"):

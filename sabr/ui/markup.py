@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 from markupsafe import Markup, escape
 
+from sabr.game import UNKNOWN_ROLE
 from sabr.ui import words
 from sabr.ui.colours import GAIN, LOSS, ROLE_COLOURS, colour_of
 
@@ -75,8 +76,8 @@ def apart(rows: pd.DataFrame) -> Markup:
 
 
 def tag(role_or_region: str) -> Markup:
-    text = role_or_region.capitalize() if role_or_region in (*ROLE_COLOURS, "unknown") else role_or_region
-    return dot(text, colour_of(role_or_region)) if text else Markup()
+    text = role_or_region.capitalize() if role_or_region in ROLE_COLOURS else role_or_region
+    return Markup() if text in ("", UNKNOWN_ROLE) else dot(text, colour_of(role_or_region))
 
 
 def dot(text: object, colour: str) -> Markup:
@@ -106,7 +107,8 @@ def grade(points: float) -> Markup:
 
 
 def change(value: float, spec: str = "+.0f") -> Markup:
-    text = words.number(value, spec)
+    if (text := words.number(value, spec)) == words.MISSING:
+        return escape(text)
     return element("span", text, kind={"+": "up", "−": "down"}.get(text[0], "muted"))
 
 
@@ -179,8 +181,12 @@ def sparkline(values: Sequence[float]) -> Markup:
 def table(
     rows: pd.DataFrame, columns: Sequence[Column], empty: str = "Nothing to show.", kind: str = ""
 ) -> Markup:
+    """A column with nothing in it, such as Agent where the data names none, is left out."""
     if rows.empty:
         return note(empty)
+    records = list(rows.itertuples(index=False))
+    filled = [(column, [escape(column.cell(row)) for row in records]) for column in columns]
+    filled = [(column, cells) for column, cells in filled if set(cells) - {"", words.MISSING}]
     head = (
         element(
             "th",
@@ -188,14 +194,13 @@ def table(
             kind=column.style,
             title=words.HELP.get(column.title) if column.help is None else column.help,
         )
-        for column in columns
+        for column, _ in filled
     )
-    body = "".join(
-        "<tr>"
-        + "".join(f'<td class="{column.style}">{escape(column.cell(row))}</td>' for column in columns)
-        + "</tr>"
-        for row in rows.itertuples(index=False)
+    lines = zip(
+        *([f'<td class="{column.style}">{cell}</td>' for cell in cells] for column, cells in filled),
+        strict=True,
     )
+    body = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)
     whole = element(
         "table", element("thead", element("tr", *head)), element("tbody", Markup(body), kind=kind)
     )

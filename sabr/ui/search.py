@@ -108,7 +108,7 @@ def _teams(view: View, text: str, href: Callable[[Any], str], limit: int = SHOWN
 def _series(view: View, text: str) -> list[Hit]:
     return [
         Hit(
-            f"{row.team} {row.team_maps}–{row.opponent_maps} {row.opponent}",
+            f"{row.team} {words.score(row.team_maps, row.opponent_maps) or 'vs'} {row.opponent}",
             f"Series · {words.day(row.date)}",
             view.href("match", match=row.match_id),
         )

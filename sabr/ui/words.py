@@ -47,6 +47,11 @@ def span(low: Any, high: Any, spec: str = ".0f") -> str:
     return MISSING if pd.isna(low) else f"{number(low, spec)}{joint}{number(high, spec)}"
 
 
+def score(ours: Any, theirs: Any) -> str:
+    """Nothing if the data has no result, which a series stores as 0–0."""
+    return span(ours, theirs) if ours + theirs > 0 else ""
+
+
 def chance(probability: float) -> str:
     """Never 0% or 100%, which no model can know."""
     return MISSING if pd.isna(probability) else f"{min(max(probability, 0.01), 0.99):.0%}"

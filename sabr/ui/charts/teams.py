@@ -37,7 +37,7 @@ def rating_curve(history: pd.DataFrame, signings: pd.DataFrame) -> None:
 def _steps(history: pd.DataFrame, colour: str) -> Trace:
     columns = ["team", "opponent", "team_maps", "opponent_maps", "date", "rating"]
     texts = (
-        f"{row.team} {row.team_maps}–{row.opponent_maps} {row.opponent}\n"
+        f"{row.team} {words.score(row.team_maps, row.opponent_maps) or 'vs'} {row.opponent}\n"
         f"{words.day(row.date)}: {row.rating:.0f}"
         for row in history[columns].itertuples()
     )

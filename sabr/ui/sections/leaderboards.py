@@ -6,7 +6,6 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import queries
-from sabr.game import UNKNOWN_ROLE
 from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import stop
@@ -90,8 +89,8 @@ def full_table(view: View, players: pd.DataFrame, offered: Collection[str], orde
     layout = [
         columns.RANK,
         columns.player_today(view),
-        *[columns.ROLE] * bool((players["role"] != UNKNOWN_ROLE).any()),
-        *[columns.REGION._replace(style="minor")] * bool((players["region"] != "").any()),
+        columns.ROLE,
+        columns.REGION._replace(style="minor"),
         *sortable(columns.QUALITY, "Quality", hidden=""),
         *sortable(columns.IMPACT, "Impact", hidden="" if order == "Quality" else "extra"),
         *sortable(columns.FORM, "Form"),

@@ -45,9 +45,9 @@ def entries(view: View, team: pd.Series, history: pd.DataFrame, rows: slice) -> 
     )
 
     def result(row: pd.Series) -> Markup:
-        return view.series(f"{row.team_maps}–{row.opponent_maps} vs {row.opponent}", row) + markup.small(
-            words.day(row.date)
-        )
+        return view.series(
+            f"{words.score(row.team_maps, row.opponent_maps)} vs {row.opponent}", row
+        ) + markup.small(words.day(row.date))
 
     layout = [
         Column("Series", result),

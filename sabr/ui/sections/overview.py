@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from sabr.api import queries
 from sabr.api.matchups import region_table
-from sabr.game import REGIONS, UNKNOWN_ROLE
+from sabr.game import REGIONS
 from sabr.ui import columns, filters, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.sections import leaderboards
@@ -57,9 +57,9 @@ def best_players(view: View) -> Markup:
     layout = [
         columns.RANK,
         columns.player_today(view),
-        *[columns.ROLE] * bool((best["role"] != UNKNOWN_ROLE).any()),
+        columns.ROLE,
         columns.QUALITY._replace(style="third"),
-        *[columns.IMPACT] * bool(best["impact"].notna().any()),
+        columns.IMPACT,
     ]
     least = view.ratings.settings.min_maps if view.window.ranked else 0
     about = [
@@ -78,11 +78,22 @@ def best_teams(view: View) -> Markup:
     best = _top(active)
     layout = [columns.RANK, columns.team(view), columns.team_rating(best)._replace(style="half")]
     shortcuts = [("All teams", view.href("teams")), ("Match preview", view.href("matchup"))]
-    about = [f"Ratings on {words.day(view.day)}, from all results until then.", filters.about_pools(active)]
+    about = [f"Ratings on {words.day(view.day)}, from all matches until then.", team_caveats(active)]
     return (
         markup.heading("Best teams", markup.join(about, " "))
         + markup.table(best, layout)
         + markup.chips(shortcuts)
+    )
+
+
+def team_caveats(teams: pd.DataFrame) -> Markup:
+    alike = len(teams) > 1 and teams["rating"].nunique() == 1
+    return markup.join(
+        [
+            filters.about_pools(teams),
+            "No result tells these teams apart, so their order means nothing." * alike,
+        ],
+        " ",
     )
 
 
@@ -120,6 +131,8 @@ def rising(view: View) -> Markup:
 
 def regions(view: View) -> Markup:
     table = region_table(view.career)
+    if len(table) < 2:
+        return Markup()
     scale = columns.rating_scale(table["rating_low"], table["rating_high"])
     layout = [
         Column("Region", lambda row: markup.tag(row.region)),
@@ -128,9 +141,7 @@ def regions(view: View) -> Markup:
         ),
     ]
     about = "The average active team in this data, by the career model."
-    return markup.heading("Strongest region", about) + markup.table(
-        table, layout, "The data names no regions."
-    )
+    return markup.heading("Strongest region", about) + markup.table(table, layout)
 
 
 def recent_events(view: View) -> Markup:

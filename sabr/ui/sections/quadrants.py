@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from sabr.game import ROLES
 from sabr.ui import markup, words
-from sabr.ui.colours import colour_of
+from sabr.ui.colours import ROLE_COLOURS, colour_of
 from sabr.ui.markup import element
 from sabr.ui.view import View
 
@@ -37,7 +36,7 @@ def everyone(view: View, players: pd.DataFrame, found: pd.DataFrame) -> Markup:
         element(
             "span", element("i", kind=f"mark {role}", style=f"--colour:{colour_of(role)}"), role.capitalize()
         )
-        for role in ROLES
+        for role in ROLE_COLOURS
         if (players["role"] == role).any()
     )
     return element("p", *legend, kind="plane-legend") + _plane(*marks, kind="finding" * (len(found) > 0))

@@ -33,7 +33,7 @@ def banner(view: View, series: pd.Series) -> Markup:
     sides = element(
         "h1",
         element("span", view.team(series), markup.small(markup.tag(series.team_region))),
-        element("span", *score, kind="maps"),
+        element("span", *score if series.team_maps + series.opponent_maps else ["vs"], kind="maps"),
         element("span", view.opponent(series), markup.small(markup.tag(series.opponent_region))),
     )
     patch = f"Patch {series.patch}" if series.patch else ""
@@ -72,7 +72,7 @@ def map_links(view: View, sides: pd.DataFrame, chosen: int) -> Markup:
     links = []
     for first, second in zip(sides[::2].itertuples(), sides[1::2].itertuples(), strict=True):
         picker = "".join(f"{_tag(view, side)} pick" for side in (first, second) if side.picked)
-        score = element("span", words.span(first.team_rounds, first.opponent_rounds))
+        score = element("span", words.score(first.team_rounds, first.opponent_rounds))
         text = element("b", first.map or f"Map {first.map_number}", " ", score) + markup.small(picker)
         links.append(
             markup.link(text, view.changed(map=first.map_number), "chosen" * (first.map_number == chosen))
@@ -143,7 +143,7 @@ def box_scores(view: View, sides: pd.DataFrame, players: pd.DataFrame) -> Markup
         ),
         *[markup.grade_column("Perf.", "performance")._replace(help=words.HELP["Performance"])] * (not side),
         columns.KDA,
-        *(column for stat, column in BOX_SCORE.items() if rows[stat].notna().any()),
+        *BOX_SCORE.values(),
     ]
     rows = rows.sort_values("kills" if side else ["performance", "kills"], ascending=False)
     tables = (
@@ -177,7 +177,7 @@ def _tag(view: View, row: pd.Series) -> str:
 
 def _verdict(winner_chance: float) -> tuple[str, str]:
     if pd.isna(winner_chance):
-        return "No winner", "The series was drawn, or its result is unknown"
+        return "No winner", "The series was drawn, or the data lacks its result"
     given = f"The winner was given {words.chance(winner_chance)}"
     if winner_chance < UPSET_CHANCE:
         return "Upset", given

@@ -29,7 +29,7 @@ def series_list(view: View, series: pd.DataFrame, empty: str = "No series matche
     def result(row: pd.Series) -> Markup:
         sides = [(row.team_maps, row.team), (row.opponent_maps, row.opponent)]
         (won, winner), (lost, loser) = sorted(sides, key=lambda side: -side[0])
-        score = markup.element("b", f"{won}–{lost}", kind="score")
+        score = markup.element("b", words.score(won, lost) or "vs", kind="score")
         beaten = markup.element("span", loser, kind="muted" * (won > lost))
         line = view.series(markup.join([winner, score, beaten], " "), row)
         return line + markup.small(words.day(row.date), view.event(row.event))
@@ -40,7 +40,7 @@ def series_list(view: View, series: pd.DataFrame, empty: str = "No series matche
 
     layout = [
         Column("Series", result),
-        *[Column("MVP", lambda row: mvp_of.get(row.match_id, words.MISSING), "extra")] * bool(mvp_of),
+        Column("MVP", lambda row: mvp_of.get(row.match_id, words.MISSING), "extra"),
         Column(
             "Winner's odds", odds, "number", "The winner's chance before the series, from the career model."
         ),

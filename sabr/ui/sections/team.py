@@ -26,6 +26,7 @@ def headline(view: View, team: pd.Series, history: pd.DataFrame) -> Markup:
             f"of {words.counted(peers, 'ranked team')}{' in this pool' * int(peers < len(ranked))}",
         )
     lead = history["team_maps"] - history["opponent_maps"]
+    record = words.score((lead > 0).sum(), (lead < 0).sum())
     return markup.tiles(
         ("Rank", *rank),
         (
@@ -35,8 +36,8 @@ def headline(view: View, team: pd.Series, history: pd.DataFrame) -> Markup:
         ),
         ("Score", words.number(team.score), "50 is the average team"),
         (
-            "Series won and lost",
-            f"{(lead > 0).sum()}–{(lead < 0).sum()}",
+            "Series won–lost" if record else "Series",
+            record or team.series,
             words.period(history["date"].iloc[0], team.last_played),
         ),
     )
@@ -63,7 +64,7 @@ def roster(view: View, team: pd.Series) -> Markup:
     layout = [
         Column("Player", player),
         columns.QUALITY._replace(style="half"),
-        *[columns.IMPACT] * bool(rows["impact"].notna().any()),
+        columns.IMPACT,
     ]
     about = f"Who played on {words.day(played['date'].iloc[0])}, as rated on {words.day(view.window.as_of)}."
     return markup.heading("Line-up", about) + markup.table(rows, layout)
