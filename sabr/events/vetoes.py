@@ -19,7 +19,8 @@ POOL_SIZE = 7
 # Chosen by cross-validation on tier-1 vetoes of 2023 and 2024.
 MEMORY_DAYS = np.array([15.0, 90.0])
 USUAL_RATE = 0.2  # a habit starts as one chance, taken at this rate
-MARGIN_SCALE = 5.0  # rounds
+EVEN_MAPS = 5  # a mean margin starts as this many even maps
+MARGIN_SCALE = 1.7  # rounds
 # Before any veto is seen, a team repeats its choices, picks where it wins and bans where it loses.
 PRIOR_REPEAT = 2.0
 PRIOR_MARGIN = np.array([-0.5, 0.5, -0.2])
@@ -130,8 +131,8 @@ def _remembered(counts: Floats, team: Ints, day: Floats, now: float, teams: int)
 
 def _habits(sums: Floats) -> Floats:
     """Shrunk rates of each choice and the shrunk mean margin, at each memory, as one axis of features."""
-    start = np.array([*[USUAL_RATE] * len(KINDS), 0])[:, None]
-    rates = (sums[:, :, 0] + start) / (sums[:, :, 1] + 1)
+    start = np.array([*[(USUAL_RATE, 1)] * len(KINDS), (0, EVEN_MAPS)]).T[..., None]
+    rates = (sums[:, :, 0] + start[0]) / (sums[:, :, 1] + start[1])
     return rates.reshape(*rates.shape[:2], -1)
 
 

@@ -96,7 +96,9 @@ def test_forecasts_are_calibrated_in_a_simulated_league(options, bins):
     assert rows["case"].nunique() > 40
     for _, group in rows.groupby(np.searchsorted(bins, rows["SABR"])):
         chance = group["SABR"]
-        assert abs(group["chosen"].sum() - chance.sum()) < 3 * np.sqrt((chance * (1 - chance)).sum())
+        # Three standard errors, or the one point to which pages round.
+        allowed = max(3 * np.sqrt((chance * (1 - chance)).sum()) / len(group), 0.01)
+        assert group["chosen"].mean() == pytest.approx(chance.mean(), abs=allowed)
     came_true = rows[rows["chosen"]]
     assert np.log(came_true["SABR"] / came_true["Uniform"]).mean() > 0
 
@@ -105,7 +107,8 @@ def test_map_records_agree_with_the_rounds():
     ratings = load_ratings()
     ids, day = ratings.table("teams")["team_id"][:2].tolist(), ratings.run.day
     found = previews.map_records(ratings, ids, day).set_index("team_id").loc[ids[0]].sum(numeric_only=True)
-    maps = ratings.rows("team_maps", team_id=ids[0]).query("date >= @day - @previews.RECENT")
+    maps = ratings.rows("team_maps", team_id=ids[0])
+    maps = maps[maps["date"] >= day - previews.RECENT]
     rounds = sabr.export("rounds").merge(maps[["match_id", "map_number"]])
     won, by_attack = rounds["winner_id"] == ids[0], rounds["winner_side"] == "attack"
     assert found["maps_won"] == (maps["team_rounds"] > maps["opponent_rounds"]).sum()

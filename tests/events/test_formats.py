@@ -74,7 +74,7 @@ def group_of_four(play):
 
 
 def swiss_of_four(play):
-    (a, b), (c, d) = play(0, 2), play(1, 3)
+    (a, _), (c, _) = play(0, 2), play(1, 3)
     return [[play(a, c)[0]]]
 
 
