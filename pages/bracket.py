@@ -65,10 +65,8 @@ with seeds:
         for region, teams in by_region
         if 1 < by_region.ngroups <= START_WITH
     ]
-    show(
-        markup.heading("Seeds"),
-        markup.chips((label, with_teams(chosen)) for label, chosen in [*starts, ("Empty", [])]),
-    )
+    starts.append(("Empty", []))
+    show(markup.heading("Seeds"), markup.chips((label, with_teams(chosen)) for label, chosen in starts))
     if len(ids) < events.MAX_TEAMS:
         search.pick_team(view, "Add a team", lambda row: with_teams([*ids, row.team_id]))
     layout = [

@@ -10,6 +10,7 @@ from sabr.ui.panel import show
 from sabr.ui.sections import brackets
 from sabr.ui.sections import event as sections
 from sabr.ui.sections.series import series_list
+from sabr.ui.sections.stat_tables import ordinary_stats
 
 SERIES_A_PAGE = 25
 
@@ -39,7 +40,7 @@ show(markup.hero(name, about, [("All events", view.href("events"))], state))
 tab = url.tab(["Bracket", "Players", "Series", "Picks"])
 
 if tab == "Players":
-    show(sections.players(view, name))
+    show(ordinary_stats(view, event=name), sections.against_rating(view, name))
 elif tab == "Picks":
     show(sections.picks(view, name))
 elif tab == "Series":

@@ -6,15 +6,13 @@ from sabr.pipeline.ratings import Ratings
 
 
 def players(ratings: Ratings, event: str) -> pd.DataFrame:
-    """Those with a third as many maps as the busiest player, best first. `lift` is PMR less its baseline."""
+    """Those with a third as many maps as the busiest player, from the furthest above their baseline down."""
     sql = """
         SELECT player_id, last(player ORDER BY rowid) AS player, last(team_id ORDER BY rowid) AS team_id,
-            last(team ORDER BY rowid) AS team, count(*) AS maps, avg(performance) AS performance,
-            stddev_samp(performance) / sqrt(count(*)) AS performance_se, avg(adr) AS adr,
-            sum(kills) / nullif(sum(deaths), 0) AS kd,
-            avg(overall) AS baseline, avg(pmr_raw - overall) AS lift
-        FROM player_maps WHERE event = ? AND performance IS NOT NULL GROUP BY player_id
-        QUALIFY 3 * count(*) >= max(count(*)) OVER () ORDER BY avg(performance) DESC, player_id
+            last(team ORDER BY rowid) AS team, count(*) AS maps, avg(overall) AS overall,
+            avg(pmr_raw - overall) AS change
+        FROM player_maps WHERE event = ? AND pmr_raw IS NOT NULL GROUP BY player_id
+        QUALIFY 3 * count(*) >= max(count(*)) OVER () ORDER BY change DESC, player_id
     """
     return ratings.results.query(["player_maps"], sql, [event])
 

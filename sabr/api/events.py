@@ -23,7 +23,7 @@ from sabr.events.title_odds import QUICK_RUNS, TitleOdds, new_tournament, place_
 from sabr.events.tournament import BYE, UNDECIDED, Series
 from sabr.pipeline.event_tables import strengths_before, with_newcomers
 from sabr.pipeline.ratings import Ratings
-from sabr.settings import DEFAULT_MODEL
+from sabr.presets import DEFAULT_MODEL
 
 __all__ = [
     "BYE",

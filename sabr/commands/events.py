@@ -1,11 +1,12 @@
 """The command that simulates a bracket."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from sabr.commands.options import AsOf, Model, Output, SettingsFile, say, write_table
 from sabr.errors import SabrError
+from sabr.presets import DEFAULT_MODEL
 
 app = typer.Typer()
 
@@ -27,7 +28,7 @@ def bracket(
         list[str] | None, typer.Option(metavar='"A beats B"', help="Fix a coming result. Repeatable.")
     ] = None,
     as_of: AsOf = None,
-    model: Model = "career",
+    model: Model = DEFAULT_MODEL,
     settings: SettingsFile = None,
     output: Output = None,
 ) -> None:
@@ -37,7 +38,7 @@ def bracket(
     results = [text.partition(" beats ")[::2] for text in winner or []]
     if not all(loser for _, loser in results):
         raise SabrError('Write a fixed result like this: --winner "FNATIC beats NRG".')
-    options = {
+    options: dict[str, Any] = {
         "event": event,
         "final_best_of": final_best_of,
         "winners": results,

@@ -1,6 +1,6 @@
 """Scoring forecasts of vetoes and of titles, beside simple baselines."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,10 @@ from sabr.teams.odds import win_chance
 
 VETO_BINS = np.linspace(0, 1, 11)
 TITLE_BINS = np.array([0, 0.05, 0.1, 0.2, 0.35, 1])
+TITLE_MODELS: dict[str, Callable[..., Floats]] = {
+    "SABR": win_chance,
+    "Equal teams, same bracket": lambda gap, best_of: np.full_like(gap, 0.5),
+}
 SCORES = ["scope", "model", "cases", "accuracy", "log_loss", "brier"]
 CALIBRATION = ["scope", "forecast", "observed", "cases"]
 
@@ -39,7 +43,7 @@ def score_events(run: Run, since: pd.Timestamp) -> EventScores:
     calibration = [*_calibration("Vetoes", vetoes, VETO_BINS), *_calibration("Titles", titles, TITLE_BINS)]
     return EventScores(
         _scores(by_kind, ["SABR", "Most frequent choice", "Uniform"]),
-        _scores([("Before the playoffs", titles)], ["SABR", "Equal teams in the same bracket", "Uniform"]),
+        _scores([("Before the playoffs", titles)], [*TITLE_MODELS, "Uniform"]),
         pd.DataFrame(calibration, columns=CALIBRATION),
     )
 
@@ -65,20 +69,15 @@ def title_options(run: Run, since: pd.Timestamp) -> pd.DataFrame:
         if phases[-1].format not in LIVES or rows["date"].iloc[eve] < since or len(field) < 4:
             continue
         then = strengths_before(ledger, ids, rows["date"].iloc[eve])
-        models = {"SABR": win_chance, "Equal teams in the same bracket": _coin}
         found = {
             model: play_stored(new_tournament(then.draw, chance, QUICK_RUNS), name, rewound(phases[-1:], eve))
-            for model, chance in models.items()
+            for model, chance in TITLE_MODELS.items()
         }
         chances = {model: odds.places["first"][field] for model, odds in found.items() if odds}
-        if len(chances) == len(models):
+        if len(chances) == len(TITLE_MODELS):
             outcome = {"case": name, "chosen": ids[field] == finished[name], "Uniform": 1 / len(field)}
             cases.append(pd.DataFrame(chances | outcome))
     return pd.concat(cases, ignore_index=True) if cases else pd.DataFrame(columns=["case", "chosen", "SABR"])
-
-
-def _coin(gap: Floats, best_of: int) -> Floats:
-    return np.full_like(gap, 0.5)
 
 
 def _scores(scopes: list[tuple[str, pd.DataFrame]], models: list[str]) -> pd.DataFrame:

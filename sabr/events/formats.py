@@ -70,7 +70,7 @@ def gsl(event: Tournament, slots: Sequence[Slot], group: str) -> Tiers:
     first, beaten = event.round(winners_match, winners)
     walkover = any(isinstance(loser, int) and loser == BYE for loser in losers)
     survivor, fourth = (
-        ([loser] for loser in event.play(elimination_match, *losers))
+        ([loser] for loser in event.play(elimination_match, losers[0], losers[1]))
         if walkover
         else event.round(elimination_match, losers)
     )
@@ -93,7 +93,7 @@ def swiss(event: Tournament, teams: list[int], rounds: int, enough: int = 0, gro
         ]
         rest = [team for team in teams if not any(team in series.pair for series in stored)]
         if number == 0:
-            drawn: list[Slot] = sorted(rest, key=[*opening, teams[half]].index)
+            drawn: list[Slot] = [team for team in dict.fromkeys([*opening, teams[half]]) if team in rest]
         else:
             done = (np.maximum(wins, losses)[rest] >= enough) & (enough > 0)
             drawn = _ranked(event, rest, wins[rest] - 100 * done)[: (~done).sum(axis=0).min()]

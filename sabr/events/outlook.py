@@ -18,11 +18,11 @@ LEAGUE_QUALIFIERS = {12: 8, 10: 6, 6: 4, 0: 2}
 
 def rewound(phases: Sequence[Phase], played: int) -> list[Phase]:
     """With the results of only the event's first `played` series. The later ones become fixtures."""
-    unplayed = {"played": False, "winner": UNDECIDED, "margin": 0}
-    return [
-        replace(phase, series=[s if s.row < played else s._replace(**unplayed) for s in phase.series])
-        for phase in phases
-    ]
+
+    def as_then(series: Series) -> Series:
+        return series if series.row < played else series._replace(played=False, winner=UNDECIDED, margin=0)
+
+    return [replace(phase, series=list(map(as_then, phase.series))) for phase in phases]
 
 
 def play_on(event: Tournament, name: str, phases: Sequence[Phase]) -> tuple[Tiers, list[str]]:

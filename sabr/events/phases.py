@@ -40,15 +40,14 @@ def read_series(table: pd.DataFrame) -> tuple[list[Series], pd.Index]:
     ids = pd.Index(pd.unique(sides[sides != ""]))
     codes = np.where(sides == "", UNDECIDED, ids.get_indexer(sides))
     margins = (table["team_maps"] - table["opponent_maps"]).to_numpy(float, na_value=np.nan)
+    facts = zip(table["stage"], codes.reshape(-1, 2).tolist(), table["best_of"], margins, strict=True)
     listed = []
-    for row, (stage, pair, best_of, margin) in enumerate(
-        zip(table["stage"], codes.reshape(-1, 2).tolist(), table["best_of"], margins, strict=True)
-    ):
-        winner = pair[0] if margin > 0 else pair[1] if margin < 0 else UNDECIDED
-        played = not pd.isna(margin)
-        listed.append(
-            Series(read_stage(stage), *pair, best_of, winner, played, int(margin) if played else 0, row)
-        )
+    for row, (stage, (team, opponent), best_of, margin) in enumerate(facts):
+        series = Series(read_stage(stage), team, opponent, best_of, row=row)
+        if not np.isnan(margin):
+            winner = team if margin > 0 else opponent if margin < 0 else UNDECIDED
+            series = series._replace(winner=winner, played=True, margin=int(margin))
+        listed.append(series)
     return listed, ids
 
 

@@ -100,8 +100,8 @@ def _counts(
 ) -> Floats:
     """(turns, maps, [total, chances], [each kind of choice, round margin])."""
     counts = np.zeros((len(turns), len(maps), 2, len(KINDS) + 1))
-    np.add.at(counts, (own, chosen, 0, kind), 1)
-    np.add.at(counts, (own, slice(None), 1, kind), available)
+    counts[own, chosen, 0, kind] = 1
+    np.add.at(counts, np.s_[own, :, 1, kind], available)  # type: ignore[arg-type]
     margin = (league.maps["team_rounds"] - league.maps["opponent_rounds"]).to_numpy(float) / MARGIN_SCALE
     code = maps.get_indexer(league.maps["map"])
     for side, sign in enumerate((1, -1)):

@@ -37,7 +37,7 @@ FIXTURE = {
     **internal(
         champion_id=text("The champion's id."),
         runner_up_id=text("The runner-up's id."),
-        fixtures=whole("Series still to be played."),
+        last_fixture=moment("When its last known fixture is due."),
     ),
 )
 def events(run: Run) -> Values:
@@ -58,7 +58,7 @@ def events(run: Run) -> Values:
         "end": days.max().dt.normalize()[names],
         "teams": sides.groupby("event")["value"].nunique().reindex(names, fill_value=0),
         "series": played["event"].value_counts().reindex(names, fill_value=0),
-        "fixtures": coming["event"].value_counts().reindex(names, fill_value=0),
+        "last_fixture": coming.groupby("event")["date"].max().reindex(names),
         **leaders,
         "champion": league.team_names.reindex(leaders["champion_id"], fill_value=""),
         "runner_up": league.team_names.reindex(leaders["runner_up_id"], fill_value=""),

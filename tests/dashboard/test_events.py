@@ -78,7 +78,7 @@ def test_the_builder_plays_every_format(visit, on_demo, format):
     ("tab", "headings"),
     [
         ("Bracket", ["Champion: ", "Placings", "Grand Final", "How the title odds moved"]),
-        ("Players", ["Best players", "Above their rating", "Below their rating"]),
+        ("Players", ["Performance", "Above their rating", "Below their rating"]),
         ("Series", ["Upsets", "All series"]),
         ("Picks", ["Banned", "Pick rate"]),
     ],

@@ -6,7 +6,6 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import event_stats, events
-from sabr.arrays import Z90
 from sabr.game import role_of
 from sabr.ui import columns, markup, words
 from sabr.ui.colours import colour_of
@@ -14,15 +13,17 @@ from sabr.ui.markup import Column, element
 from sabr.ui.sections.series import UPSET_CHANCE, series_list, with_career_odds
 from sabr.ui.view import View
 
-BEST, FEW = 10, 5
+FEW = 5
 PLACINGS_SHOWN = 32
-# An event with no champion and no fixture is taken to be over after this long without a series.
-LONGEST_BREAK = pd.Timedelta(days=30)
+# An event with no champion is taken to be over after this long without a series, unless it has fixtures.
+LONGEST_BREAK = pd.Timedelta(days=14)
 
 
 def is_running(view: View, event: Any) -> Any:
     """For a row of `events`, or the whole table."""
-    return (event.champion_id == "") & ((view.day - event.end <= LONGEST_BREAK) | (event.start > view.day))
+    return (event.champion_id == "") & (
+        (view.day - event.end <= LONGEST_BREAK) | (event.last_fixture >= view.day)
+    )
 
 
 def placings(view: View, event: events.Event) -> Markup:
@@ -37,41 +38,21 @@ def placings(view: View, event: events.Event) -> Markup:
     return markup.heading("Placings") + markup.table(rows, layout)
 
 
-def players(view: View, event: str) -> Markup:
+def against_rating(view: View, event: str) -> Markup:
     rows = event_stats.players(view.ratings, event)
     if rows.empty:
         return markup.note("This event has no player stats.")
-
-    def performance(row: Any) -> Markup:
-        margin = Z90 * row.performance_se if row.maps > 1 else 0
-        return markup.interval(
-            row.performance, max(row.performance - margin, 0), min(row.performance + margin, 100)
-        )
-
-    best = [
+    layout = [
         columns.player(view),
         columns.MAPS,
-        Column("Performance", performance, "half"),
-        markup.figure_column("K/D", "kd", ".2f", "extra"),
-        markup.figure_column("ADR", "adr", style="extra"),
+        columns.BASELINE,
+        markup.change_column("Change", "change", "+.1f", help="Mean PMR less its baseline."),
     ]
-    against = [
-        columns.player(view),
-        columns.MAPS,
-        markup.figure_column("Baseline", "baseline"),
-        markup.change_column("Against baseline", "lift", "+.1f"),
-    ]
-    about = "Mean performance, among those with a third as many maps as the busiest player."
-    above, below = rows[rows["lift"] > 0].nlargest(FEW, "lift"), rows[rows["lift"] < 0].nsmallest(FEW, "lift")
-    return (
-        markup.heading("Best players", about)
-        + markup.table(rows.head(BEST), best)
-        + markup.grid(
-            markup.heading("Above their rating", "Mean PMR less its baseline.")
-            + markup.table(above, against),
-            markup.heading("Below their rating", "Mean PMR less its baseline.")
-            + markup.table(below, against),
-        )
+    about = "Among those with a third as many maps as the busiest player."
+    above, below = rows[rows["change"] > 0].head(FEW), rows[rows["change"] < 0][::-1].head(FEW)
+    return markup.grid(
+        markup.heading("Above their rating", about) + markup.table(above, layout),
+        markup.heading("Below their rating", about) + markup.table(below, layout),
     )
 
 

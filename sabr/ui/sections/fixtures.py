@@ -42,6 +42,13 @@ def unplayed(view: View) -> pd.DataFrame:
     return fixtures[fixtures["date"] >= view.day]
 
 
+def next_meeting(view: View, team_ids: list[str]) -> Any:
+    """The two teams' first fixture, or None."""
+    fixtures = unplayed(view)
+    between = fixtures["team_id"].isin(team_ids) & fixtures["opponent_id"].isin(team_ids)
+    return next(fixtures[between].itertuples(), None)
+
+
 def local_time(moment: pd.Timestamp) -> str:
     local = moment.tz_localize(UTC).tz_convert(_zone())
     return f"{local:%a} {local.day} {local:%b, %H:%M}"
