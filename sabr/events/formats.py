@@ -7,7 +7,7 @@ from itertools import combinations, zip_longest
 import numpy as np
 
 from sabr.events.stages import FINAL, GSL_ROUNDS, LOWER, MIDDLE, UPPER, Stage
-from sabr.events.tournament import BYE, UNDECIDED, Series, Slot, Tournament
+from sabr.events.tournament import BYE, UNDECIDED, Series, Slot, Tournament, Unfit
 
 # Teams that finish level, best first. Also the teams that join a lane together, earliest first.
 Tiers = list[list[Slot]]
@@ -142,6 +142,8 @@ def _lane(event: Tournament, lane: str, waves: Tiers, named: bool, long_final: b
 
     Gives the winner, and each round's losers.
     """
+    if not any(waves):
+        raise Unfit
     alive, *waves = [wave for wave in waves if wave]
     losers: Tiers = []
     while waves or len(alive) > 1:

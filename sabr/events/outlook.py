@@ -102,6 +102,8 @@ def _qualifiers(phase: Phase) -> int:
 
 def _bracket(event: Tournament, phase: Phase, before: Phase | None) -> tuple[Tiers, list[str]]:
     listed = [series for series in phase.series if series.stage.lane != THIRD_PLACE]
+    if phase.format == "single":  # Its grand final is just the last round of its one lane.
+        listed = [series._replace(stage=series.stage._replace(lane=UPPER)) for series in listed]
     rounds = list(grouped((series for series in listed if series.stage.lane == UPPER), position).values())
     if not rounds:
         raise Unfit

@@ -66,7 +66,8 @@ def find_phases(listed: Sequence[Series]) -> list[Phase]:
         ordered = sorted(members, key=position)
         groups = grouped(ordered, lambda series: series.stage.group).values()
         formats = {_format_of(kind, group) for group in groups}
-        format = formats.pop() if len(formats) == 1 else ""
+        apart = sum(len(teams_in(group)) for group in groups) == len(teams_in(members))
+        format = formats.pop() if len(formats) == 1 and apart else ""
         phases.append(Phase(name, format, members if format in ("", "round-robin") else ordered))
     return phases
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 UPPER, MIDDLE, LOWER, THIRD_PLACE, FINAL = LANES = ("Upper", "Middle", "Lower", "Third place", "Grand Final")
 GSL_ROUNDS = ("Opening", "Winner's", "Elimination", "Decider")
 _TEAMS_IN = {"q": 8, "s": 4, "f": 2}
-# Rounds that are named by their size follow the numbered ones.
+# Rounds that are named by their size follow the numbered ones, and the grand final follows all.
 _LAST = 10_000
 
 _ROUND = re.compile(
@@ -28,7 +28,7 @@ _ROUND = re.compile(
 )
 _GROUP = re.compile(r"(?:\s[-:]\s|:\s)?\bgroup (\w)$", re.IGNORECASE)
 _LANE_BY_START = {"u": UPPER, "w": UPPER, "m": MIDDLE, "l": LOWER}
-_ASIDE = re.compile(r"promotion|relegation|show\s?match|seeding|tie-?break", re.IGNORECASE)
+_ASIDE = re.compile(r"promotion|relegation|pro/rel|show\s?match|seeding|tie-?break", re.IGNORECASE)
 _QUALIFYING = re.compile(r"qualif|play-?in|prelim", re.IGNORECASE)
 
 
@@ -78,7 +78,7 @@ def read_stage(name: str) -> Stage:
 def _placed(found: re.Match[str]) -> Stage:
     name = found["round"]
     if found["grand"] or found["third"]:
-        return Stage(name, FINAL if found["grand"] else THIRD_PLACE, kind="bracket")
+        return Stage(name, FINAL if found["grand"] else THIRD_PLACE, kind="bracket", order=_LAST)
     if found["knockout"]:
         return Stage(name, kind="bracket", order=int(re.sub(r"\D", "", name) or 0) - _LAST)
     if found["gsl"]:

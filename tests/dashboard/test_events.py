@@ -24,7 +24,11 @@ def on_demo(demo_site, monkeypatch):
 
 
 def fits_the_screen(tab):
-    return tab.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    settle(tab)
+    panels = tab.locator(".panel:has(.versus, .veto, .phase)")
+    return (
+        max(panels.evaluate_all("all => all.map(p => p.getBoundingClientRect().left + p.scrollWidth)")) <= 390
+    )
 
 
 def test_a_fixture_is_in_the_viewers_time_and_opens_its_preview(demo):

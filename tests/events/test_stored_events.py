@@ -100,6 +100,7 @@ def test_stage_names(name, phase, group, lane, kind):
         ({"Semifinals": "a>b c>d e>f"}, [""]),
         ({"Quarterfinals": "a>b a>c"}, [""]),
         ({"Opening": "a>b c>d e>f"}, [""]),
+        ({"Opening (A)": "a>b", "Opening (B)": "a>c"}, [""]),
         ({"Gauntlet": "a>b a>c"}, [""]),
     ],
 )
@@ -125,6 +126,8 @@ def test_results_must_bear_out_the_format(event, formats):
         (GROUPS | {"Playoffs: Semifinals": "a>f"}, {"a": 1 / 2, "b": 1 / 4, "e": 1 / 4}),
         ({"Knockout Round": "c>e d>f", "Upper Semifinals": "a-c b-d"}, dict.fromkeys("abcd", 1 / 4)),
         ({"Week 1": "a>b", "Week 2": "a>c"}, {"a": 1}),
+        ({"Playoffs: Semifinals": "a>b c>d", "Finals: Grand Final": "a-c"}, {"a": 1 / 2, "c": 1 / 2}),
+        ({"Knockout Round": "a>b"}, None),
         ({"Open Qualifier: Semifinals": "a>b c>d"}, None),
     ],
 )
