@@ -1,4 +1,4 @@
-"""What layer 1 tells layer 2 about each player at the end of each month. The last month ends today."""
+"""What layer 1 tells layer 2: how good the players and their lobbies are, in rounds of margin a map."""
 
 from dataclasses import dataclass
 
@@ -9,14 +9,21 @@ from sabr.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Levels:
-    """In rounds of margin a map. Each table is (months, players), by player code."""
+    """One row for each month and recent starter, as known at the month's end, in order of month."""
 
-    month: Ints  # since January 1970: those with a series
+    month: Ints  # since January 1970
+    player: Ints
     worth: Floats
-    level: Floats  # the part of that worth which comes from the company that the player keeps
-    level_variance: Floats
+    level: Floats  # the mean worth of those whom the player has lately played with and against
+    variance: Floats  # of the error in the mean worth of the player's squad, with that of its league
+
+    def in_month(self, month: int) -> "Levels":
+        """The rows of that month, or else of the latest before it."""
+        stop = self.month.searchsorted(month, "right")
+        start = self.month.searchsorted(self.month[stop - 1]) if stop else 0
+        return Levels(*(column[start:stop] for column in vars(self).values()))
 
 
 def no_levels() -> Levels:
     """From a team model that does not rate players."""
-    return Levels(np.zeros(0, dtype=np.int64), *np.zeros((3, 0, 0)))
+    return Levels(*np.zeros((2, 0), dtype=np.int64), *np.zeros((3, 0)))

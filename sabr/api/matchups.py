@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sabr.api.names import id_of, name_of
 from sabr.api.ratings import Day, load_ratings, marked
 from sabr.arrays import Z90
 from sabr.errors import SabrError
 from sabr.game import UNKNOWN_ROLE
 from sabr.pipeline.ratings import Ratings
-from sabr.settings import DEFAULT_MODEL
+from sabr.presets import DEFAULT_MODEL
 from sabr.teams.fit import POINTS_PER_ROUND, START_RATING
 from sabr.teams.odds import Strengths, win_chance
 
@@ -21,6 +22,7 @@ __all__ = ["POINTS_PER_ROUND", "Strengths", "win_chance"]
 FORMATS = np.array([1, 3, 5])
 # How far a player's Impact in another role may lie from that in their own, in rounds a map.
 OFF_ROLE_SD = 0.4
+_NEEDS_CAREER = "Only the career model rates a team by its players, and only where the data names them."
 
 
 @dataclass(frozen=True)
@@ -53,9 +55,9 @@ def odds(
     Keywords change single settings, such as `scrims=True`.
     """
     ratings = load_ratings(model, as_of, **changes)
-    teams, players = ratings.table("strengths").set_index("team_id")["team"], impacts(ratings)["player"]
-    by_id = {_id_of(players, out): _id_of(players, into) for out, into in (swaps or {}).items()}
-    return marked(odds_between(ratings, _id_of(teams, team), _id_of(teams, opponent), by_id), ratings)
+    sides = id_of(ratings, "team", team), id_of(ratings, "team", opponent)
+    by_id = {id_of(ratings, "player", out): id_of(ratings, "player", to) for out, to in (swaps or {}).items()}
+    return marked(odds_between(ratings, *sides, by_id), ratings)
 
 
 def regions(as_of: Day | None = None, model: str = DEFAULT_MODEL, **changes: Any) -> pd.DataFrame:
@@ -105,14 +107,16 @@ def five(
     """These players in seats of these roles, for a team or from scratch. None is an average starter."""
     chosen = impacts(ratings).reindex(player_ids).assign(seat=list(roles)).dropna(subset="player")
     if chosen["impact"].isna().any():
-        raise SabrError("Only the career model rates a team by its players.")
+        raise SabrError(_NEEDS_CAREER)
     if team_id is None:
-        base, held = _average_five(ratings), chosen[:0]
+        base, held, vacant = _average_five(ratings), chosen[:0], 0.0
     else:
         base, held = strengths(ratings, [team_id])[0], seats(ratings, team_id).set_index("player_id")
+        vacant = ratings.rows("strengths", team_id=team_id)["vacant_impact"].iloc[0]
     joining, leaving = chosen.drop(held.index, errors="ignore"), held.drop(chosen.index, errors="ignore")
     off_role = chosen[_off_role(chosen["role"], chosen["seat"])]
     gain = joining["impact"].sum() - leaving["impact"].sum()
+    gain -= vacant * max(len(joining) - len(leaving), 0)
     variance = (pd.concat([joining, leaving])["impact_sd"] ** 2).sum() + len(off_role) * OFF_ROLE_SD**2
     notes = [
         f"{row.player} usually plays {row.role}, not {row.seat}, so the range is wider."
@@ -144,10 +148,16 @@ def odds_between(ratings: Ratings, team_id: str, opponent_id: str, swaps: Mappin
     """A stand-in takes over a starter's seat. One who starts for either team trades places with them."""
     if team_id == opponent_id:
         raise SabrError("Choose two different teams.")
+    for team in ratings.rows("teams", team_id=[team_id, opponent_id], has_lineup=False)["team"]:
+        raise SabrError(
+            f"{team} has no line-up: most of its last starters have moved on."
+        )
+    if swaps and impacts(ratings)["impact"].isna().all():
+        raise SabrError(_NEEDS_CAREER)
     sides = {side: seats(ratings, side) for side in (team_id, opponent_id)}
     for out, into in swaps.items():
         if not any((side["player_id"] == out).any() for side in sides.values()):
-            raise SabrError(f"{impacts(ratings).at[out, 'player']} is not a starter of either team.")
+            raise SabrError(f"{name_of(ratings, 'player', out)} is not a starter of either team.")
         for side in sides.values():
             side["player_id"] = side["player_id"].replace({out: into, into: out})
     return odds_of(*(five(ratings, side["player_id"], side["role"], key) for key, side in sides.items()))
@@ -181,17 +191,3 @@ def _average_five(ratings: Ratings) -> Strengths:
 
 def _off_role(role: pd.Series, seat: Any) -> pd.Series:
     return (role != seat) & (role != UNKNOWN_ROLE) & (seat != UNKNOWN_ROLE)
-
-
-starters = seats
-
-
-def _id_of(names: pd.Series, wanted: str) -> str:
-    found = [wanted] if wanted in names.index else list(names.index[names.str.lower() == wanted.lower()])
-    if len(found) != 1:
-        raise SabrError(
-            f"{wanted!r} could be any of the ids {', '.join(found)}."
-            if found
-            else f"Nobody is called {wanted!r}."
-        )
-    return found[0]

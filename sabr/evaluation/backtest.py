@@ -10,9 +10,9 @@ from sabr.cache import shared_cache
 from sabr.errors import SabrError
 from sabr.evaluation.player_forecasts import BoxScores, score_ratings, within_projection
 from sabr.evaluation.series_forecasts import across_regions, map_share_elo, score_forecasts
-from sabr.game import STATS
 from sabr.pipeline.dataset import Dataset
 from sabr.pipeline.run import Progress, Run
+from sabr.rated_stats import STATS
 from sabr.settings import Settings
 
 WARM_UP = pd.DateOffset(months=18)
@@ -68,10 +68,8 @@ def run_backtest(
         qualities = {}
         for name, settings in models:
             then = run_on(end, settings)
-            fit, ranked = then.fit(end), then.pool(end).ranked
-            qualities[name] = pd.Series(
-                display.clip(then.yardstick(end, fit).points(fit.mean)[:, 0]), fit.player
-            )
+            fit, ranked = then.fit(end), then.window(end).ranked
+            qualities[name] = pd.Series(display.clip(then.yardstick(end).points(fit.mean)[:, 0]), fit.player)
             hits.append(
                 within_projection(first, end, fit.player[ranked], fit.projection[ranked]).assign(model=name)
             )

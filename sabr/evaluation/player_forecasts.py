@@ -7,8 +7,8 @@ import pandas as pd
 
 from sabr.arrays import Floats, Ints, end_of
 from sabr.evaluation.bootstrap import estimate_and_interval, resampling_weights
-from sabr.game import STATS
 from sabr.pipeline.run import Run
+from sabr.rated_stats import STATS
 
 # The yardstick is fixed, so that no model can move it: tier-1 VCT's first component in spring 2026.
 OUTPUT_WEIGHTS = np.array([0.57, 0.42, 0.57, 0.41, 0.09])
@@ -28,7 +28,7 @@ class BoxScores:
     @classmethod
     def of(cls, run: Run) -> "BoxScores":
         seen, facts = run.observations, run.league.player_maps
-        rows = pd.DataFrame(seen.stats, columns=STATS).assign(
+        rows = pd.DataFrame(seen.stats, columns=list(STATS)).assign(
             day=seen.day, player=seen.player, team=seen.team, agent=seen.agent, vlr=facts["vlr_rating"]
         )
         return cls(rows[(facts["agent"] != "") & ~np.isnan(seen.stats).any(axis=1)])
@@ -99,7 +99,7 @@ def within_projection(run: Run, end: pd.Timestamp, players: Ints, projection: Fl
     _, rated, next_map = np.intersect1d(players, played, return_indices=True)
     stats, low, high = future.stats[first[next_map]], projection[rated, 0], projection[rated, 2]
     return pd.DataFrame(
-        np.where(np.isnan(stats + low), np.nan, (low <= stats) & (stats <= high)), columns=STATS
+        np.where(np.isnan(stats + low), np.nan, (low <= stats) & (stats <= high)), columns=list(STATS)
     )
 
 

@@ -12,7 +12,7 @@ START_RATING = 1500.0
 # A gap of this many points is odds of ten to one in a best-of-three.
 RATING_SCALE = 400.0
 # And this many are a round of margin a map.
-POINTS_PER_ROUND = 75.0
+POINTS_PER_ROUND = 80.0
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,13 @@ class Players:
     """What a model that rates teams by their players knows of those, in rounds of margin a map."""
 
     lineup: Ints  # (teams, 5) the latest starters who have not since played elsewhere, padded with NOBODY
-    worth: Floats  # (players,) by player code
+    worth: Floats  # (players,) by player code, and NaN for one who has never started a series
     worth_sd: Floats
+    vacant: Floats  # (teams,) the worth of whoever would fill each of its empty seats
 
 
 def no_players() -> Players:
-    return Players(np.zeros((0, LINEUP_SIZE), dtype=np.int64), np.zeros(0), np.zeros(0))
+    return Players(np.zeros((0, LINEUP_SIZE), dtype=np.int64), *np.zeros((3, 0)))
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Floats, Ints, to_days
+from sabr.arrays import Floats, Ints, group_means, to_days
+from sabr.baselines import AGENTS, SKILL_PER_ROUND, baseline_rows
 from sabr.game import INTERNATIONAL, LINEUP_SIZE
 from sabr.league import League
+from sabr.measures import MEASURES, TYPICAL_ROUNDS, margins_of, measure, rates_of
 
 NOBODY = -1
 NO_REGION = -1
-# Roughly how far one map's kills per round, first kills per round and ADR stray from the team's mean.
-_BOX_SCORE_SPREAD = np.array([[0.2], [0.08], [33.0]])
 
 
 @dataclass(frozen=True)
@@ -20,17 +20,16 @@ class MatchStream:
     """One row a series. An axis of length 2 is (team, opponent). Codes are the league's."""
 
     day: Floats  # (series,) days since 1970
+    event: Ints  # (series,)
     team: Ints  # (series, 2)
     region: Ints  # (series, 2) at the time of the match, or NO_REGION
     best_of: Ints  # (series,)
     maps_won: Ints  # (series, 2)
-    rounds_won: Floats  # (series, 2) summed over the maps that have a score
-    scored_maps: Ints  # (series,)
-    squared_margins: Floats  # (series,) the sum of those maps' squared round margins
+    margin: Floats  # (series,) the first team's mean round margin a map
+    margin_maps: Floats  # (series,) how many maps that rests on
     lineup: Ints  # (series, 2, 5) the starters, padded with NOBODY
-    # (series, 2, 5) each starter's box-score lead over his team-mates, summed over the maps that have one
-    lead: Floats
-    lead_maps: Floats
+    lead: Floats  # (series, 2, 5) each starter's box-score lead over the team's mean, in rounds a map
+    lead_maps: Floats  # (series, 2, 5) how many maps of typical length that rests on
 
     @property
     def outcome(self) -> Floats:
@@ -39,24 +38,19 @@ class MatchStream:
 
 
 def match_stream(league: League) -> MatchStream:
-    series = league.series
-    scored = league.maps.dropna(subset=["team_rounds", "opponent_rounds"])
-    won, lost = scored["team_rounds"], scored["opponent_rounds"]
-
-    def per_series(weights: pd.Series | None) -> Floats:
-        return np.bincount(scored["series"], weights, minlength=len(series)).astype(float)
-
+    series, margins = league.series, margins_of(league)
+    of_map = league.maps["series"].to_numpy(np.int64)
     lineup = _starters(league)
     lead, lead_maps = _box_score_leads(league, lineup)
     return MatchStream(
         day=to_days(series["date"]).to_numpy(float),
+        event=pd.factorize(series["event"])[0].astype(np.int64),
         team=league.teams[0],
         region=regions_at_the_time(league)[0],
         best_of=series["best_of"].to_numpy(np.int64),
         maps_won=series[["team_maps", "opponent_maps"]].to_numpy(np.int64),
-        rounds_won=np.column_stack([per_series(won), per_series(lost)]),
-        scored_maps=per_series(None).astype(np.int64),
-        squared_margins=per_series((won - lost) ** 2),
+        margin=group_means(of_map, margins, len(series), empty=0.0),
+        margin_maps=np.bincount(of_map, ~np.isnan(margins), len(series)).astype(float),
         lineup=lineup,
         lead=lead,
         lead_maps=lead_maps,
@@ -89,23 +83,24 @@ def _starters(league: League) -> Ints:
 
 
 def _box_score_leads(league: League, lineup: Ints) -> tuple[Floats, Floats]:
-    """By seat: the sum and the count of a starter's leads, each a mean of three standardised stats."""
-    rows = league.player_maps
-    game, side = rows["game"].to_numpy(np.int64), rows["side"].to_numpy(np.int64)
-    kills, first_kills, adr = (rows[stat].to_numpy(float) for stat in ("kills", "first_kills", "adr"))
-    rounds = np.maximum(league.maps["rounds"].to_numpy(float), 1)[game]
-    stats = np.array([kills / rounds, first_kills / rounds, adr]) / _BOX_SCORE_SPREAD
-    known = np.isfinite(stats)
-    team_map, total = 2 * game + side, np.zeros(len(rows))
-    for values, has_value in zip(np.where(known, stats, 0), known, strict=True):
-        team_mean = np.bincount(team_map, values) / np.maximum(np.bincount(team_map, has_value), 1)
-        total += has_value * (values - team_mean[team_map])
+    """By seat: a starter's mean lead, and the maps that it rests on."""
+    side, seats = league.player_maps["side"].to_numpy(np.int64), lineup.size
+    rounds, worth = _box_score_worth(league)
+    team_map = 2 * league.player_maps["game"].to_numpy(np.int64) + side
+    lead = worth - group_means(team_map, worth)[team_map]
     slot = 2 * league.series_of_row + side
     row, seat = np.nonzero(lineup.reshape(-1, LINEUP_SIZE)[slot] == league.players[0][:, None])
-    count = known.sum(axis=0)
+    place, weight = slot[row] * LINEUP_SIZE + seat, np.where(np.isnan(lead), 0, rounds / TYPICAL_ROUNDS)[row]
+    maps = np.bincount(place, weight, seats).astype(float)
+    mean = np.bincount(place, weight * np.nan_to_num(lead[row]), seats) / np.where(maps > 0, maps, 1)
+    return mean.reshape(lineup.shape), maps.reshape(lineup.shape)
 
-    def by_seat(values: Floats) -> Floats:
-        sums = np.bincount(slot[row] * LINEUP_SIZE + seat, values[row], lineup.size)
-        return sums.astype(float).reshape(lineup.shape)
 
-    return by_seat(total / np.maximum(count, 1)), by_seat(np.minimum(count, 1.0))
+def _box_score_worth(league: League) -> tuple[Floats, Floats]:
+    """Each row's rounds, and the worth in rounds a map that its stats point to, given its agent."""
+    rounds, rates = rates_of(league)
+    agent, agents = pd.factorize(league.player_maps["agent"])
+    excess = measure(rates, rounds) - AGENTS[baseline_rows(agents)].T.take(agent, axis=1).T
+    known, weights = ~np.isnan(excess), np.array([stat.output_weight for stat in MEASURES.values()])
+    per_round = known @ (weights * SKILL_PER_ROUND)
+    return rounds, np.where(known, excess, 0) @ weights / np.where(per_round > 0, per_round, np.nan)

@@ -1,1 +1,1 @@
-"""The parts of the career model: all stats together, with skill that moves over time."""
+"""The career model of players: all stats together, moving over time. See docs/career-players.md."""

@@ -1,99 +1,153 @@
-"""What the setting of a map adds to each measure.
+"""Taking the setting out of a month's maps, to leave each player's evidence of skill.
 
-    measure = intercept + slopes * strengths + team-mates' roles + role + agent + map
+measures = agent + map + WINNING * margin + skill - the mean skill of the player's team + noise
 
-The role term gives a new agent the level of its role until it has maps of its own. Team-mates' roles
-matter because chances are shared: a second duelist takes first kills from everyone else.
+Layer 1 knows that mean from results, against actual opponents. That is what puts everyone on one scale.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from sabr.arrays import Floats
-from sabr.game import ROLES
-from sabr.players.career.measures import RATED, sides
-from sabr.players.career.ridge import Ridge, blank_ridge, refit
+from sabr.arrays import Flags, Floats, Ints, group_means, to_months
+from sabr.baselines import AGENTS, HABIT, OPPONENTS_WEIGHT, SKILL, SKILL_PER_ROUND, WINNING
+from sabr.levels import Levels
+from sabr.measures import MEASURES, RATED, TYPICAL_ROUNDS, measure
+from sabr.players.career.parameters import Parameters
 from sabr.players.observations import Observations
 
-# Ridge penalties, as rounds of evidence that a coefficient is zero.
-INTERCEPT_ROUNDS, SLOPE_ROUNDS, ROLE_ROUNDS, AGENT_OR_MAP_ROUNDS = 1.0, 20.0, 70.0, 600.0
-MATE_ROUNDS = 4000.0
-
-OPPONENT, TEAM, FIRST_MATE = 1, 2, 3
-FIRST_ROLE = FIRST_MATE + len(ROLES)
-FIRST_AGENT = FIRST_ROLE + len(ROLES)
+# A row's pattern has a bit for each measure that it lacks, and this one if its agent has no baseline.
+_NO_AGENT = 1 << len(MEASURES)
 
 
 @dataclass(frozen=True)
-class Context:
-    """The columns are the intercept, the two slopes, team-mates' roles, his role, agents and maps."""
+class Offsets:
+    """What each agent, or each map, adds beyond the built-in baselines: fading sums, by code and measure."""
 
-    own_team_control: bool
-    first_map: int
-    ridge: Ridge
-
-    @property
-    def average_effects(self) -> Floats:
-        """What each column adds in the league's average setting, shaped (MEASURES, columns)."""
-        column_sums = self.ridge.gram[:, 0]
-        return column_sums / np.maximum(column_sums[:, :1], np.finfo(float).tiny) * self.ridge.coefficients
-
-    @property
-    def level(self) -> Floats:
-        """The measures of an average player in an average setting."""
-        return self.average_effects.sum(axis=1)
-
-    def design(self, rows: Observations) -> Floats:
-        design = np.zeros((len(rows), self.ridge.columns))
-        design[:, 0], design[:, OPPONENT] = 1, rows.opponent_strength
-        if self.own_team_control:
-            design[:, TEAM] = rows.team_strength
-        design[:, FIRST_MATE:FIRST_ROLE] = _mates_in_each_role(rows)
-        row = np.arange(len(rows))
-        for column in (FIRST_ROLE + rows.role, FIRST_AGENT + rows.agent, self.first_map + rows.map):
-            design[row, column] = 1
-        return design
-
-    def parts(self, design: Floats) -> Floats:
-        """What opponents, team, agent and map add to the rated measures, shaped (rows, 4, 5).
-
-        Each is counted from the league's average setting. Team-mates' roles count under the agent.
-        """
-        edges = [OPPONENT, TEAM, FIRST_MATE, self.first_map]
-        source = np.searchsorted(edges, np.arange(self.ridge.columns), side="right") - 1
-        belongs = source[:, None] == np.arange(len(edges))
-        by_source = belongs[:, :, None] * self.ridge.coefficients[:RATED].T[:, None]
-        added = (design @ by_source.reshape(len(source), -1)).reshape(-1, len(edges), RATED)
-        return added - (self.average_effects[:RATED] @ belongs).T
+    total: Floats
+    maps: Floats
 
 
-def blank_context(own_team_control: bool) -> Context:
-    return Context(own_team_control, FIRST_AGENT, blank_ridge(FIRST_AGENT))
+@dataclass(frozen=True)
+class Evidence:
+    """One row for each player and month. The means are weighted by rounds."""
+
+    month: Ints
+    player: Ints
+    rounds: Floats
+    skill: Floats  # (rows, measures) what the maps say of skill, counted from `level`
+    level: Floats
+    pattern: Ints  # of the last map
+    # (rows, 7, stats) sums of rounds times: 1, the measures, what each of CONTEXTS added, the agent's squared
+    record: Floats
 
 
-def widen(context: Context, rows: Observations) -> Context:
-    """Add empty columns for the agents and maps that `rows` bring."""
-    first_map, columns = context.first_map, context.ridge.columns
-    agents = max(FIRST_AGENT + int(rows.agent.max()) + 1 - first_map, 0)
-    maps = max(first_map + int(rows.map.max()) + 1 - columns, 0)
-    if not agents + maps:
-        return context
-    ridge = context.ridge.with_empty_columns([first_map] * agents + [columns] * maps)
-    return replace(context, first_map=first_map + agents, ridge=ridge)
+@dataclass(frozen=True)
+class Month:
+    agents: Offsets
+    maps: Offsets
+    evidence: Evidence
+    adjusted: Floats  # (maps' rows, stats) the measures less their context
 
 
-def update_context(
-    context: Context, months: int, design: Floats, measures: Floats, rounds: Floats
-) -> Context:
-    """The context with one more month's rows, `months` after the last."""
-    penalty = np.full(context.ridge.columns, AGENT_OR_MAP_ROUNDS)
-    penalty[:FIRST_MATE] = [INTERCEPT_ROUNDS, SLOPE_ROUNDS, SLOPE_ROUNDS]
-    penalty[FIRST_MATE:FIRST_ROLE], penalty[FIRST_ROLE:FIRST_AGENT] = MATE_ROUNDS, ROLE_ROUNDS
-    return replace(context, ridge=refit(context.ridge, months, design, measures, rounds, penalty))
+def adjust(
+    rows: Observations, levels: Levels, agents: Offsets, maps: Offsets, own_team_control: bool, p: Parameters
+) -> Month:
+    """One month's rows, given its levels and the offsets that the month before left."""
+    player, place = np.unique(rows.player, return_inverse=True)
+    measures = measure(rows.rates, rows.rounds)
+    known = ~np.isnan(measures)
+    rounds = known * rows.rounds[:, None]
+    measures[~known] = 0
+
+    agent = _take(AGENTS, rows.baseline)
+    excess = measures - agent - np.outer(WINNING, np.nan_to_num(rows.margin)).T
+    teaching = rounds * (len(player) >= p.crowd) / TYPICAL_ROUNDS
+    agents, agent_offset = _refit(agents, rows.agent, excess, teaching, p)
+    maps, arena = _refit(maps, rows.map, excess - agent_offset, teaching, p)
+    agent += agent_offset
+    pattern = ~known @ (1 << np.arange(len(MEASURES))) + _NO_AGENT * (rows.baseline < 0)
+    skill = _completed(excess - agent_offset - arena, pattern, p)
+
+    team, level, typical = _company(rows, levels, p)
+    if own_team_control:
+        team = level = np.zeros(len(rows))
+    weight = known.any(axis=1) * rows.rounds * typical
+    total = np.bincount(place, weight)
+    skill = _sums(place, (skill + np.outer(SKILL_PER_ROUND, team - level).T) * weight[:, None])
+
+    # A strength of 1 is one round a map for each of five players.
+    per_strength = SKILL_PER_ROUND[:RATED]
+    opponents = np.outer(per_strength * -OPPONENTS_WEIGHT, rows.opponent_strength).T
+    mates = np.outer(per_strength * (own_team_control + OPPONENTS_WEIGHT - 1), rows.team_strength).T
+    measures, agent, arena, rounds = (each[:, :RATED] for each in (measures, agent, arena, rounds))
+    record = [_sums(place, rounds * part) for part in (1, measures, opponents, mates, agent, arena, agent**2)]
+    last_pattern = np.empty_like(player)
+    last_pattern[place] = pattern
+    evidence = Evidence(
+        month=np.full(len(player), to_months(rows.day[0])),
+        player=player,
+        rounds=total,
+        skill=skill / np.maximum(total, 1e-9)[:, None],
+        level=group_means(place, level),
+        pattern=last_pattern,
+        record=np.stack(record, axis=1),
+    )
+    adjusted = np.where(known[:, :RATED], measures - opponents - mates - agent - arena, np.nan)
+    return Month(agents, maps, evidence, adjusted)
 
 
-def _mates_in_each_role(rows: Observations) -> Floats:
-    side, own = sides(rows), np.eye(len(ROLES))[rows.role]
-    in_side = np.bincount(side * len(ROLES) + rows.role, minlength=len(rows) * len(ROLES))
-    return in_side.reshape(-1, len(ROLES))[side] - own
+def regression(pattern: int, p: Parameters) -> tuple[Floats, Floats]:
+    """From a long run of such rows to the expected skill, and the covariance of what they can never show."""
+    has: Flags = pattern >> np.arange(len(MEASURES)) & 1 == 0
+    seen = SKILL + (pattern >= _NO_AGENT) * p.habit_share * HABIT
+    slopes = np.zeros_like(SKILL)
+    slopes[has] = np.linalg.solve(seen[np.ix_(has, has)], SKILL[has])
+    return slopes, SKILL - SKILL @ slopes
+
+
+def _completed(excess: Floats, pattern: Ints, p: Parameters) -> Floats:
+    """In place: fill in missing measures, and discount what looks like an unknown agent's doing."""
+    for each in np.flatnonzero(np.bincount(pattern)[1:]) + 1:
+        np.copyto(excess, (regression(each, p)[0].T @ excess.T).T, where=(pattern == each)[:, None])
+    return excess
+
+
+def _company(rows: Observations, levels: Levels, p: Parameters) -> tuple[Floats, Floats, Floats]:
+    """By row: the team's mean worth, the player's prior level, and how typical the lobby is for them."""
+    worth, level = look_up(levels, rows.player, levels.worth, levels.level)
+    worth = np.where(np.isnan(worth), rows.team_strength, worth)
+    side = np.cumsum((np.diff(rows.game, prepend=-1) != 0) | (np.diff(rows.team, prepend=-1) != 0))
+    team = group_means(side, worth)[side]
+    lobby = team + (rows.opponent_strength - rows.team_strength) / 2
+    level = np.where(np.isnan(level), lobby, level)
+    return team, level + p.worth_share * (worth - level), 1 / (1 + ((lobby - level) / p.unusual_lobby) ** 2)
+
+
+def look_up(levels: Levels, player: Ints, *columns: Floats) -> list[Floats]:
+    """These players' values in one month's columns, or NaN."""
+    place = np.full(max(player.max(), levels.player.max(initial=0)) + 1, -1)
+    place[levels.player] = np.arange(len(levels.player))
+    return [np.append(column, np.nan)[place[player]] for column in columns]
+
+
+def _refit(
+    offsets: Offsets, code: Ints, excess: Floats, weight: Floats, p: Parameters
+) -> tuple[Offsets, Floats]:
+    """The offsets with another month, and each row's."""
+    count, fade = max(len(offsets.maps), int(code.max()) + 1), 0.5 ** (1 / p.context_half_life)
+    total, maps = _sums(code, excess * weight, count), _sums(code, weight, count)
+    total[: len(offsets.maps)] += fade * offsets.total
+    maps[: len(offsets.maps)] += fade * offsets.maps
+    return Offsets(total, maps), _take(total / (maps + p.prior_maps), code)
+
+
+# Tables of rows are kept column by column in memory, which is several times faster to sum.
+
+
+def _sums(group: Ints, values: Floats, groups: int = 0) -> Floats:
+    return np.column_stack([np.bincount(group, column, groups) for column in values.T])
+
+
+def _take(table: Floats, rows: Ints) -> Floats:
+    return table.T.take(rows, axis=1).T

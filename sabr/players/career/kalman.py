@@ -1,114 +1,85 @@
-"""Every player's skill beyond what his background predicts, followed monthly by a Kalman filter.
+"""A Kalman filter and a Rauch-Tung-Striebel smoother of each player's skill about their level.
 
-    skill = lasting + slow,    slow(t + 1) = persistence * slow(t) + innovation
-    a map's adjusted measures = skill + that month's form + Normal(0, noise / rounds)
+    skill(t + 1) = fade * skill(t) + N(0, (1 - fade^2) SKILL)
+    a month's evidence = skill + N(0, form_share * SKILL + NOISE / rounds)
 
-The update is in information form, so a map that lacks some measures counts exactly for those it has.
+On axes where SKILL and NOISE are both diagonal, this is one scalar filter for each axis.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from sabr.arrays import Floats, Ints
-from sabr.players.career.evidence import Evidence, batches, run_starts
-from sabr.players.career.learning import Dynamics, persistence
-from sabr.players.career.measures import MEASURES, RATED
+from sabr.arrays import Floats, Ints, runs
+from sabr.baselines import NOISE, SKILL, SKILL_PER_ROUND
+from sabr.players.career.context import Evidence
+from sabr.players.career.parameters import Parameters
 
-LASTING, SLOW = slice(MEASURES), slice(MEASURES, None)
-STATE = 2 * MEASURES
-# skill = state @ SUM
-SUM = np.vstack([np.eye(MEASURES)] * 2)
-
-# A covariance is stored as its upper triangle, because a large league holds one for 100,000 players.
-ROW, COLUMN = np.triu_indices(STATE)
-UNPACK = np.empty((STATE, STATE), dtype=np.int64)
-UNPACK[ROW, COLUMN] = UNPACK[COLUMN, ROW] = np.arange(len(ROW))
-SLOW_FACTORS = (ROW >= MEASURES).astype(np.int64) + (COLUMN >= MEASURES)
+_WHITENING = np.linalg.inv(np.linalg.cholesky(NOISE))
+_SPREAD, _ROTATION = np.linalg.eigh(_WHITENING @ SKILL @ _WHITENING.T)
+TO_AXES = _WHITENING.T @ _ROTATION
+FROM_AXES = np.linalg.inv(TO_AXES)
+ONE_ROUND = SKILL_PER_ROUND @ TO_AXES
 
 
-@dataclass(frozen=True)
-class Skills:
-    """The posterior of (lasting, slow) by player code, each as of the last month he played."""
+class Normal(NamedTuple):
+    """Independent beliefs, shaped (players, axes)."""
 
-    month: Ints  # (players,)
-    mean: Floats  # (players, STATE)
-    triangle: Floats  # (players, len(ROW)) of the covariance
+    mean: Floats
+    variance: Floats
 
-
-def no_skills() -> Skills:
-    return Skills(np.zeros(0, dtype=np.int64), np.zeros((0, STATE)), np.zeros((0, len(ROW))))
+    def at(self, rows: Ints | slice) -> "Normal":
+        return Normal(self.mean[rows], self.variance[rows])
 
 
-def follow(skills: Skills, history: Sequence[Evidence], dynamics: Dynamics) -> Skills:
-    """The posterior after some more months."""
-    skills = _with_debutants(skills, history, dynamics)
-    for evidence in history:
-        played, precision, information = _likelihood(evidence, dynamics.noise)
-        for batch in batches(len(played)):
-            player = played[batch]
-            mean, covariance = _drift(skills, player, evidence.month, dynamics)
-            mean, covariance = _update(mean, covariance, precision[batch], information[batch], dynamics.form)
-            skills.month[player], skills.mean[player] = evidence.month, mean
-            skills.triangle[player] = covariance[:, ROW, COLUMN]
-    return skills
+def prior_variance(p: Parameters) -> Floats:
+    return np.maximum(_SPREAD, p.least_skill)
 
 
-def skill_in(month: int, skills: Skills, player: Ints, dynamics: Dynamics) -> tuple[Floats, Floats]:
-    """The mean and covariance of these players' skill in the five rated measures."""
-    rated = SUM[:, :RATED].copy()
-    mean, covariance = np.empty((len(player), RATED)), np.empty((len(player), RATED, RATED))
-    for batch in batches(len(player)):
-        state_mean, state_covariance = _drift(skills, player[batch], month, dynamics)
-        mean[batch], covariance[batch] = state_mean @ rated, rated.T @ state_covariance @ rated
-    return mean, (covariance + covariance.mT) / 2
+def predict(skill: Normal, months: Ints, p: Parameters) -> Normal:
+    fade = _fade(months, p)
+    return Normal(fade * skill.mean, fade**2 * skill.variance + (1 - fade**2) * prior_variance(p))
 
 
-def _with_debutants(skills: Skills, history: Sequence[Evidence], dynamics: Dynamics) -> Skills:
-    """A copy, with the prior added for everyone new in `history`. It is stationary, so any month will do."""
-    new = max(max(int(evidence.player[-1]) + 1 for evidence in history) - len(skills.month), 0)
-    prior = _triangle(dynamics.lasting, dynamics.slow)
-    return Skills(
-        np.concatenate([skills.month, np.zeros(new, dtype=np.int64)]),
-        np.concatenate([skills.mean, np.zeros((new, STATE))]),
-        np.concatenate([skills.triangle, np.broadcast_to(prior, (new, len(prior)))]),
-    )
+def update(skill: Normal, seen: Floats, rounds: Floats, p: Parameters) -> Normal:
+    precision = rounds[:, None] / (1 + rounds[:, None] * p.form_share * prior_variance(p))
+    variance = skill.variance / (1 + skill.variance * precision)
+    return Normal(skill.mean + variance * precision * (seen - skill.mean), variance)
 
 
-def _triangle(lasting: Floats, slow: Floats) -> Floats:
-    covariance = np.zeros((STATE, STATE))
-    covariance[LASTING, LASTING], covariance[SLOW, SLOW] = lasting, slow
-    return covariance[ROW, COLUMN]
+def look_back(skill: Normal, level: Floats, later: Normal, months: Floats, p: Parameters) -> Normal:
+    """One smoothing step, from a belief `months` later. That and the result include the level.
+
+    So what was later learned about the player's company counts as news of the past too.
+    """
+    expected, from_level = predict(skill, months, p), np.outer(level, ONE_ROUND)
+    gain = _fade(months, p) * skill.variance / expected.variance
+    mean = skill.mean + from_level + gain * (later.mean - expected.mean - from_level)
+    return Normal(mean, skill.variance + gain**2 * (later.variance - expected.variance))
 
 
-def _drift(skills: Skills, player: Ints, month: int, dynamics: Dynamics) -> tuple[Floats, Floats]:
-    """Carry some players' states forward to `month`: the slow part falls back towards its prior."""
-    kept = persistence(month - skills.month[player])[:, None]
-    mean = skills.mean[player]
-    mean[:, SLOW] *= kept
-    prior = _triangle(dynamics.lasting, dynamics.slow)
-    triangle = prior + (skills.triangle[player] - prior) * (kept ** np.arange(3)).take(SLOW_FACTORS, axis=1)
-    return mean, triangle.take(UNPACK, axis=1)
+def filtered(evidence: Evidence, previous: Ints, p: Parameters) -> Normal:
+    """The belief after each row. `previous` is the same player's row before, or -1."""
+    # The spare last row is the prior.
+    shape, seen = (len(previous) + 1, len(TO_AXES)), evidence.skill @ TO_AXES
+    skill = Normal(np.zeros(shape), np.full(shape, prior_variance(p)))
+    months = np.where(previous < 0, 0, evidence.month - evidence.month[previous])
+    for rows in runs(evidence.month):
+        expected = predict(skill.at(previous[rows]), months[rows], p)
+        skill.mean[rows], skill.variance[rows] = update(expected, seen[rows], evidence.rounds[rows], p)
+    return skill
 
 
-def _update(
-    mean: Floats, covariance: Floats, precision: Floats, information: Floats, form: Floats
-) -> tuple[Floats, Floats]:
-    """Condition on one month's maps. `precision` may be singular, so it is never inverted."""
-    cross = SUM.T @ covariance
-    # With S the covariance of skill + form, (S + precision^-1)^-1 = (I + precision @ S)^-1 @ precision.
-    gain = cross.mT @ np.linalg.inv(np.eye(MEASURES) + precision @ (cross @ SUM + form))
-    surprise = information[..., None] - precision @ (mean @ SUM)[..., None]
-    return mean + (gain @ surprise)[..., 0], covariance - gain @ precision @ cross
+def smoothed(evidence: Evidence, skill: Normal, following: Ints, p: Parameters) -> Normal:
+    """The belief about each row's month, given all rows. `following` is the player's next row, or -1."""
+    result = Normal(*np.zeros((2, *skill.mean.shape)))
+    months = np.where(following < 0, np.inf, evidence.month[following] - evidence.month)
+    for rows in reversed(runs(evidence.month)):
+        later = result.at(following[rows])
+        step = look_back(skill.at(rows), evidence.level[rows], later, months[rows], p)
+        result.mean[rows], result.variance[rows] = step
+    return result
 
 
-def _likelihood(evidence: Evidence, noise: Floats) -> tuple[Ints, Floats, Floats]:
-    """Who played, and the sums over his maps of rounds * noise^-1 and of rounds * noise^-1 @ measures."""
-    both = evidence.present[:, :, None] & evidence.present[:, None]
-    # Padding with the identity inverts the block of present measures and leaves the rest alone.
-    per_round = (np.linalg.inv(np.where(both, noise, np.eye(MEASURES))) * both)[evidence.pattern]
-    starts = run_starts(evidence.player)
-    precision = np.add.reduceat(per_round * evidence.rounds[:, None, None], starts)
-    information = np.add.reduceat((per_round @ evidence.total[..., None])[..., 0], starts)
-    return evidence.player[starts], precision, information
+def _fade(months: Floats | Ints, p: Parameters) -> Floats:
+    return np.exp(-months / p.skill_months)[:, None]

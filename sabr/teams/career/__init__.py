@@ -1,1 +1,1 @@
-"""The parts of the line-up model: strength = region + form + the five starters."""
+"""The career model of teams: strength = form + the five starters. See docs/career-teams.md."""

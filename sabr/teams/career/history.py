@@ -1,57 +1,132 @@
-"""The whole history, in stages that each use settings learned only from the series before them.
+"""Walking through the series in order: the members' filter a month at a time, then the shared effects'."""
 
-A stage ends when the number of series has doubled, or after a year. Its walk starts from the first series,
-rates its own, and yields the next stage's settings.
-"""
+from dataclasses import dataclass, fields
 
-from dataclasses import dataclass
+import numpy as np
 
-from sabr.arrays import Floats
+from sabr.arrays import Floats, joined, runs, to_months
+from sabr.game import LINEUP_SIZE
+from sabr.levels import Levels
 from sabr.memo import Memo
-from sabr.teams.career.dials import PRIOR_LOG_MEAN, dials_of
-from sabr.teams.career.evidence import Evidence
-from sabr.teams.career.learning import improved, trials_around
-from sabr.teams.career.ledger import Ledger, join_ledgers, ledger_of
-from sabr.teams.career.walk import Belief, Trace, join, walk
+from sabr.teams.career import effects, kalman
+from sabr.teams.career.effects import Effects
+from sabr.teams.career.kalman import Members
+from sabr.teams.career.parameters import Parameters
+from sabr.teams.career.squads import SQUAD_SIZE, STARTERS, Squads, waves
+from sabr.teams.stream import NOBODY
 
-_FIRST_STAGE = 128
-_LONGEST_STAGE_DAYS = 365.0
-# The unfinished last stage is remembered at this many points, so a new match repeats little of it.
-_RESTS = 8
+# The walk is remembered this often, so another day or date repeats little of it.
+_CHECKPOINT_MONTHS = 3
+_RECENT_DAYS = 400
 
 
 @dataclass(frozen=True)
-class Stage:
-    ledger: Ledger
-    next_log_dials: Floats
+class Belief:
+    members: Members
+    effects: Effects
+    series: int
+    # The mean strength of all squads so far. Results only show gaps, so errors are counted from it.
+    centre: Floats
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What the walk saw at each series, in rounds."""
+
+    before: Floats  # (series, 2, 6) each member's worth
+    after: Floats
+    decay: Floats  # (series, 2)
+    variance_after: Floats  # (series, 2)
+    gap_variance: Floats  # (series,) before it
 
 
 @dataclass(frozen=True)
 class History:
-    ledger: Ledger
-    # Of the last stage:
-    log_dials: Floats
     belief: Belief
     trace: Trace
+    levels: Levels
 
 
-def finish_stage(evidence: Evidence, start: int, log_dials: Floats) -> Stage:
-    trace = walk(evidence, trials_around(log_dials)).trace
-    return Stage(ledger_of(trace, evidence, start, dials_of(log_dials)), improved(log_dials, evidence, trace))
+def replay(squads: Squads, p: Parameters, memo: Memo) -> History:
+    whole, nothing = np.zeros(0, dtype=np.int64), np.zeros((0, 0))
+    members = Members(nothing, nothing, np.zeros((0, SQUAD_SIZE)), whole, whole, np.zeros(0), whole)
+    belief, parts = Belief(members, Effects(squads.day[0, 0], np.zeros(0), nothing), 0, np.zeros(0)), []
+    for rows in runs(to_months(squads.day[:, 0]) // _CHECKPOINT_MONTHS):
+        parts.append(memo(walk, belief, squads[rows], p))
+        belief = parts[-1].belief
+    return _joined(parts)
 
 
-def replay(evidence: Evidence, memo: Memo) -> History:
-    count, start, stop = len(evidence.day), 0, _FIRST_STAGE
-    log_dials, ledgers = PRIOR_LOG_MEAN, []
-    while stop < count:
-        stage = memo(finish_stage, evidence.rows(0, stop), start, log_dials)
-        ledgers.append(stage.ledger)
-        log_dials, start = stage.next_log_dials, stop
-        stop = min(2 * start, int(evidence.day.searchsorted(evidence.day[start] + _LONGEST_STAGE_DAYS)))
-    stride = max(start, _FIRST_STAGE) // _RESTS
-    rest = (count - 1) // stride * stride
-    settled = [memo(walk, evidence.rows(0, rest), log_dials)] if rest else []
-    latest = walk(evidence.rows(rest, count), log_dials, settled[0].belief if settled else None)
-    trace = join([part.trace for part in (*settled, latest)])
-    ledgers.append(ledger_of(trace, evidence, start, dials_of(log_dials)))
-    return History(join_ledgers(ledgers), log_dials, latest.belief, trace)
+def walk(belief: Belief, squads: Squads, p: Parameters) -> History:
+    belief, parts = with_room_for(squads, belief, p), []
+    for rows in runs(to_months(squads.day[:, 0])):
+        parts.append(_walk_month(belief, squads[rows], p))
+        belief = parts[-1].belief
+    return _joined(parts)
+
+
+def with_room_for(squads: Squads, belief: Belief, p: Parameters) -> Belief:
+    """A copy that also holds these squads' members and regions."""
+    rows = max(int(squads.member.max()) + 1 - len(belief.members.day), 0)
+    count = max(effects.FIRST_REGION + min(int(squads.region.max()) + 1, effects.REGIONS), len(belief.centre))
+    columns = count - len(belief.centre)
+
+    def grown(name: str) -> np.ndarray:
+        array = getattr(belief.members, name)
+        return np.pad(array, [(0, rows), (0, columns * (name in ("mean", "level")))][: array.ndim])
+
+    members = Members(*(grown(field.name) for field in fields(Members)))
+    shared = effects.widened(belief.effects, count, p)
+    return Belief(members, shared, belief.series, np.pad(belief.centre, (0, columns)))
+
+
+def _walk_month(belief: Belief, squads: Squads, p: Parameters) -> History:
+    """The members change in place."""
+    members, shared, count = belief.members, belief.effects, len(squads.day)
+    before, after = np.empty((2, count, 2, SQUAD_SIZE, len(shared.mean)))
+    decay, residual = np.empty((count, 2, len(shared.mean))), np.empty((count, len(shared.mean)))
+    variance_after, (gap_variance, precision) = np.empty((count, 2)), np.empty((2, count))
+    number = 2 * belief.series + 1 + np.arange(2 * count).reshape(-1, 2)
+    for rows in waves(squads.member):
+        playing = squads[rows]
+        state, decay[rows] = kalman.predict(members, playing, p)
+        before[rows], gap_variance[rows] = state.mean, state.covariance.sum(axis=(1, 2, 3))
+        strength = (state.mean @ shared.mean).sum(axis=2)
+        result = kalman.observe_result(playing, strength[:, 0] - strength[:, 1], p)
+        state, residual[rows], precision[rows] = kalman.update_on_result(state, *result)
+        state = kalman.update_on_box_scores(state, playing, p)
+        after[rows], variance_after[rows] = state.mean, state.covariance.sum(axis=(2, 3))
+        kalman.store(members, playing, state, number[rows], p)
+
+    strength_before, strength = before.sum(axis=2), after.sum(axis=2)
+    centres = (belief.series * belief.centre + strength.mean(axis=1).cumsum(axis=0)) / (number[:, 1:] / 2)
+    mean, drift = np.empty_like(residual), effects.priors(len(shared.mean), p)[2]
+    for rows in runs(day := np.floor(squads.day[:, 0])):
+        shared = effects.predict(shared, max(day[rows.start], shared.day), drift)
+        mean[rows] = shared.mean
+        gap_variance[rows] += effects.variance_of(strength_before[rows, 0] - strength_before[rows, 1], shared)
+        variance_after[rows] += effects.variance_of(strength[rows] - centres[rows, None], shared)
+        shared = effects.update(shared, residual[rows], precision[rows])
+
+    worths = (np.einsum("s...e,se->s...", loadings, mean) for loadings in (before, after, decay))
+    belief = Belief(members, shared, belief.series + count, centres[-1])
+    return History(belief, Trace(*worths, variance_after, gap_variance), _levels(belief))
+
+
+def _levels(belief: Belief) -> Levels:
+    members, shared = belief.members, belief.effects
+    recent = (members.player != NOBODY) & (members.squad > 0) & (members.day > shared.day - _RECENT_DAYS)
+    level = members.level[recent]
+    of_squad = np.maximum(members.covariance[recent, STARTERS].mean(axis=1), 0)
+    return Levels(
+        month=np.full(len(level), to_months(shared.day)),
+        player=members.player[recent],
+        worth=members.mean[recent] @ shared.mean,
+        level=level @ shared.mean,
+        variance=of_squad + effects.variance_of(level - belief.centre / LINEUP_SIZE, shared),
+    )
+
+
+def _joined(parts: list[History]) -> History:
+    trace, levels = joined([part.trace for part in parts]), joined([part.levels for part in parts])
+    return History(parts[-1].belief, trace, levels)

@@ -1,80 +1,107 @@
-"""Who plays in each series.
+"""The series as the filter reads them. No row depends on a later series.
 
-A squad has eleven members: the team's form, five players' unseen worth, and the same players' seen worth,
-which is the part that shows in box scores. A seat whose player is unknown holds a stand-in, a nameless
-player who belongs to that team alone.
+A squad has six members: the team's form, then its five starters. Where a starter is not known, the seat has a
+nameless member who belongs to the team.
 """
+
+from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags, Ints
+from sabr.arrays import Flags, Floats, Ints
 from sabr.game import LINEUP_SIZE
-from sabr.teams.appearances import previous_appearance
+from sabr.teams.appearances import assumed_lineups, current_lineups, latest_appearance, previous_appearance
+from sabr.teams.career.parameters import Parameters
 from sabr.teams.stream import NOBODY, MatchStream
 
-SQUAD_SIZE = 1 + 2 * LINEUP_SIZE
-FIRST_SEEN_SEAT = 1 + LINEUP_SIZE
-# The seats that name the team and each player once.
-ROLL_CALL = slice(FIRST_SEEN_SEAT)
-NEVER = -1
-_LARGEST_PIECE = 32
+SQUAD_SIZE = 1 + LINEUP_SIZE
+FORM, STARTERS = 0, slice(1, None)
+# More maps won than this is a mistyped score, not more evidence.
+_MOST_MAPS = 5
 
 
-def member_keys(team: Ints, lineup: Ints) -> Ints:
-    """(..., 11) one number for each member: players are not negative, teams and their stand-ins are."""
-    own = -1 - (SQUAD_SIZE * team[..., None] + np.arange(SQUAD_SIZE))
-    players = np.concatenate([2 * lineup, 2 * lineup + 1], axis=-1)
-    own[..., 1:] = np.where(np.tile(lineup == NOBODY, 2), own[..., 1:], players)
-    return own
+@dataclass(frozen=True)
+class Squads:
+    """Each field begins (series, 2)."""
+
+    member: Ints  # (..., 6) numbered in order of first appearance
+    source: Ints  # (..., 6) whose past each member continues
+    player: Ints  # (..., 6) the member's player code, or NOBODY
+    day: Floats
+    is_late: Flags  # so long after the data began that a debutant has come up from below
+    is_new: Flags  # the team's first series
+    league: Ints
+    region: Ints
+    margin: Floats
+    margin_maps: Floats
+    maps_won: Ints
+    lead: Floats  # (..., 6)
+    lead_maps: Floats  # (..., 6)
+
+    def __getitem__(self, rows: slice | Ints) -> "Squads":
+        return Squads(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
-def assumed_lineups(stream: MatchStream) -> Ints:
-    """The starters. Where a series names none: the team's latest, less any since seen elsewhere."""
-    named = stream.lineup.reshape(-1, LINEUP_SIZE)
-    if_named = np.where((named != NOBODY).any(axis=1), np.arange(len(named)), NEVER)
-    source = pd.Series(if_named).groupby(stream.team.ravel(), sort=False).cummax().to_numpy(np.int64)
-    lineup = np.where(source[:, None] == NEVER, NOBODY, named[source])
-    # Sorting the starts by player and then series lets a search count a player's starts between two series.
-    series = np.arange(len(named))[:, None] // 2
-    length = len(stream.day)
-    starts = np.sort((named * length + series)[named != NOBODY])
-    carried = (source != NEVER) & (source != np.arange(len(named)))
-    then, since = (
-        np.searchsorted(starts, lineup[carried] * length + moment[carried], side="right")
-        for moment in (source[:, None] // 2, series)
+def squads_of(stream: MatchStream, now: float, p: Parameters) -> tuple[Squads, Squads]:
+    """The squads of every series, and those that the teams would field now, each facing itself."""
+    latest, count = latest_appearance(stream), len(stream.day)
+
+    def with_now(played: np.ndarray, current: np.ndarray | None = None) -> np.ndarray:
+        current = played.reshape(-1, *played.shape[2:])[latest] if current is None else current
+        return np.concatenate([played, np.stack([current, current], axis=1)])
+
+    def with_form(starters: np.ndarray, form: int) -> np.ndarray:
+        return np.pad(starters, ((0, 0), (0, 0), (1, 0)), constant_values=form)
+
+    team = with_now(stream.team)
+    player = with_form(with_now(assumed_lineups(stream), current_lineups(stream)), NOBODY)
+    key = np.where(player == NOBODY, -1 - SQUAD_SIZE * team[..., None] - np.arange(SQUAD_SIZE), player)
+    member = pd.factorize(key.ravel())[0].reshape(key.shape)
+    previous = previous_appearance(team).reshape(team.shape)
+    day = with_now(stream.day.repeat(2).reshape(-1, 2), np.full(len(latest), now))
+    squads = Squads(
+        member=member,
+        source=_sources(member, player != NOBODY, previous),
+        player=player,
+        day=day,
+        is_late=day > stream.day[0] + p.founding_days,
+        is_new=previous < 0,
+        league=with_now(_leagues(stream)),
+        region=with_now(stream.region),
+        margin=with_now(np.outer(stream.margin, [1, -1])),
+        margin_maps=with_now(np.outer(stream.margin_maps, [1, 1])),
+        maps_won=with_now(np.minimum(stream.maps_won, _MOST_MAPS)),
+        lead=with_form(with_now(stream.lead), 0),
+        lead_maps=with_form(with_now(stream.lead_maps), 0),
     )
-    lineup[carried] = np.where(since > then, NOBODY, lineup[carried])
-    return lineup.reshape(stream.lineup.shape)
+    return squads[:count], squads[count:]
 
 
-def sources_of(members: Ints, is_player: Flags) -> Ints:
-    """Whose past each member continues: his own, unless he debuts in a seat that a stand-in last held.
-
-    So a team keeps its rating when its line-ups become known.
-    """
-    flat = members.ravel()
-    debut = np.diff(np.maximum.accumulate(flat), prepend=-1).reshape(-1, SQUAD_SIZE) > 0
-    squads, previous = members.reshape(-1, SQUAD_SIZE), previous_appearance(members[..., 0])
-    inherits = debut & (previous != NEVER)[:, None] & is_player[squads] & ~is_player[squads[previous]]
-    return np.where(inherits, squads[previous], squads).reshape(members.shape)
-
-
-def waves_of(members: Ints) -> Ints:
-    """Each series' wave: one more than the latest wave that any of its members played in."""
-    latest = [0] * (int(members.max(initial=0)) + 1)
-    waves = []
-    for playing in members[..., ROLL_CALL].reshape(len(members), -1).tolist():
-        wave = 1 + max([latest[member] for member in playing])
-        for member in playing:
-            latest[member] = wave
-        waves.append(wave)
-    return np.array(waves, dtype=np.int64)
+def waves(member: Ints) -> list[Ints]:
+    """Groups of series that share no member, each after every series that its members played before."""
+    latest = [0] * (int(member.max()) + 1)
+    numbers = []
+    for playing in member.reshape(len(member), -1).tolist():
+        numbers.append(number := 1 + max(map(latest.__getitem__, playing)))
+        for each in playing:
+            latest[each] = number
+    return np.split(np.argsort(numbers, kind="stable"), np.bincount(numbers).cumsum()[1:-1])
 
 
-def by_wave(waves: Ints) -> list[Ints]:
-    """The series of each wave, in order. A large wave comes in pieces that fit the processor's cache."""
-    order = np.argsort(waves, kind="stable")
-    in_order = waves[order]
-    place = np.arange(len(waves)) - in_order.searchsorted(in_order)
-    return np.split(order, np.flatnonzero(place % _LARGEST_PIECE == 0)[1:])
+def _sources(member: Ints, is_named: Flags, previous: Ints) -> Ints:
+    """A debutant in a nameless member's seat continues them, so a rating survives line-ups becoming known."""
+    debut = np.diff(np.maximum.accumulate(member.ravel()), prepend=-1).reshape(member.shape) > 0
+    held, was_named = (each.reshape(-1, SQUAD_SIZE)[previous] for each in (member, is_named))
+    return np.where(debut & is_named & ~was_named & (previous >= 0)[..., None], held, member)
+
+
+def _leagues(stream: MatchStream) -> Ints:
+    """The league of each series. An event that opens with two new teams founds one, and any other event
+    belongs to the league in which a team of its first series began."""
+    first_series = np.unique(stream.team, return_index=True)[1] // 2
+    founder: list[int] = []
+    for event, opening in enumerate(np.unique(stream.event, return_index=True)[1]):
+        earliest = first_series[stream.team[opening]].min()
+        founder.append(event if earliest == opening else founder[stream.event[earliest]])
+    return pd.factorize(np.array(founder))[0][stream.event].repeat(2).reshape(-1, 2)

@@ -1,0 +1,124 @@
+"""The Kalman filter of one series, given the shared effects. Leading axes are (series, 2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sabr.arrays import Flags, Floats, Ints
+from sabr.teams.career import effects
+from sabr.teams.career.parameters import Parameters
+from sabr.teams.career.squads import FORM, SQUAD_SIZE, STARTERS, Squads
+from sabr.teams.stream import NO_REGION, NOBODY
+
+_SIDE_SIGN = np.array([1.0, -1.0])[:, None]
+_IDENTITY = np.eye(SQUAD_SIZE)
+_IS_FORM = np.arange(SQUAD_SIZE) == FORM
+
+
+@dataclass(frozen=True)
+class Members:
+    """What each member's latest series left known. Only covariances within that squad are kept."""
+
+    mean: Floats  # (members, effects)
+    level: Floats  # (members, effects) what the mean fades toward
+    covariance: Floats  # (members, 6) with each seat of that squad
+    squad: Ints  # which squad that was, or 0 before a debut
+    seat: Ints
+    day: Floats
+    player: Ints
+
+
+@dataclass(frozen=True)
+class State:
+    mean: Floats  # (..., 6, effects)
+    level: Floats  # (..., 6, effects)
+    covariance: Floats  # (..., 6, 6)
+
+
+def predict(members: Members, squads: Squads, p: Parameters) -> tuple[State, Floats]:
+    """The squads on their day, and how far time alone has moved each one's strength."""
+    source = squads.source
+    mean, level, squad = members.mean[source], members.level[source], members.squad[source]
+    known = squad > 0
+    if (debut := ~known & ~_IS_FORM).any():
+        mean[debut] = level[debut] = _debut_prior(mean, known, squads, p)[np.nonzero(debut)[:2]]
+    level[:, :, FORM, effects.NEW_TEAM] += squads.is_new & squads.is_late
+    for loadings in mean, level:
+        _join_region(loadings[:, :, STARTERS], squads.region)
+
+    days = squads.day[..., None] - members.day[source]
+    fade = known * np.exp(-days / np.where(_IS_FORM, p.form_days, p.player_days))
+    spread = np.where(squads.player == NOBODY, p.nameless_spread, p.player_spread)
+    spread = np.where(_IS_FORM, p.form_spread, np.where(known, spread, p.debut_spread))
+    together = squad[..., None] == squad[..., None, :]
+    covariance = members.covariance[source[..., None], members.seat[source][..., None, :]] * together
+    covariance *= fade[..., None] * fade[..., None, :]
+    covariance += _IDENTITY * (spread**2 * (1 - fade**2))[..., None]
+    decay = (1 - fade)[..., None] * (level - mean)
+    return State(mean + decay, level, covariance), (decay * known[..., None]).sum(axis=2)
+
+
+def observe_result(squads: Squads, lead: Floats, p: Parameters) -> tuple[Floats, Floats]:
+    """The first team's margin and its precision. Maps won stand in for it, linearised at `lead`."""
+    won, lost = squads.maps_won.T
+    expected = np.tanh(np.clip(lead / p.win_scale, -2, 2))
+    slope = (1 - expected**2) / p.win_scale
+    from_maps = lead + ((won - lost) / np.maximum(won + lost, 1) - expected) / slope
+    maps = squads.margin_maps[:, 0]
+    return (
+        np.where(maps > 0, squads.margin[:, 0], from_maps),
+        np.where(maps > 0, maps / p.map_noise**2, (won + lost) * slope / p.win_scale),
+    )
+
+
+def update_on_result(state: State, margin: Floats, precision: Floats) -> tuple[State, Floats, Floats]:
+    """margin ~ N(strength - opponent's strength, 1 / precision). With the residual and its precision."""
+    strength = state.mean.sum(axis=2)
+    residual = strength[:, 0] - strength[:, 1]
+    residual[:, effects.CONSTANT] -= margin
+    with_gap = state.covariance.sum(axis=3) * _SIDE_SIGN
+    precision = precision / (1 + precision * state.covariance.sum(axis=(1, 2, 3)))
+    gain = (with_gap * precision[:, None, None])[..., None]
+    mean = state.mean - gain * residual[:, None, None]
+    return State(mean, state.level, state.covariance - gain * with_gap[:, :, None]), residual, precision
+
+
+def update_on_box_scores(state: State, squads: Squads, p: Parameters) -> State:
+    """lead ~ N(worth - an unknown number that the squad shares, box_noise^2 / maps)."""
+    if not squads.lead_maps.any():
+        return state
+    weight = squads.lead_maps[..., None] / p.box_noise**2
+    share = weight / np.maximum(weight.sum(axis=2, keepdims=True), 1e-12)
+    information = weight * (_IDENTITY - share.swapaxes(2, 3))
+    covariance = np.linalg.solve(_IDENTITY + state.covariance @ information, state.covariance)
+    residual = state.mean.copy()
+    residual[..., effects.CONSTANT] -= squads.lead
+    return State(state.mean - covariance @ information @ residual, state.level, covariance)
+
+
+def store(members: Members, squads: Squads, state: State, number: Ints, p: Parameters) -> None:
+    """Keep what the series left known, and move each starter's level toward the lobby's."""
+    member, level = squads.member, state.level
+    lobby = state.mean[:, :, STARTERS].mean(axis=(1, 2), keepdims=True)
+    members.mean[member], members.covariance[member] = state.mean, state.covariance
+    members.level[member] = level + p.level_rate * ~_IS_FORM[:, None] * (lobby - level)
+    members.squad[member], members.seat[member] = number[..., None], np.arange(SQUAD_SIZE)
+    members.day[member], members.player[member] = squads.day[..., None], squads.player
+
+
+def _debut_prior(mean: Floats, known: Flags, squads: Squads, p: Parameters) -> Floats:
+    """(..., effects) a debutant is like the others in the lobby, less what it means to be new."""
+    total, count = mean[:, :, STARTERS].sum(axis=2), known[:, :, STARTERS].sum(axis=2, keepdims=True)
+    effect = np.eye(mean.shape[-1])
+    league = effect[effects.FIRST_LEAGUE + squads.league % effects.LEAGUES]
+    total = total + p.opponent_weight * total[:, ::-1] + p.league_weight * league
+    count = count + p.opponent_weight * count[:, ::-1] + p.league_weight
+    return total / count + squads.is_late[..., None] * effect[effects.ROOKIE]
+
+
+def _join_region(loadings: Floats, region: Ints) -> None:
+    """In place: whatever share of a starter has no region yet takes the team's."""
+    if (placed := region != NO_REGION).any():
+        regional = loadings[..., effects.FIRST_REGION :]
+        own = (np.arange(regional.shape[-1]) == region[..., None] % effects.REGIONS) & placed[..., None]
+        regional += (1 - regional.sum(axis=-1, keepdims=True)) * own[:, :, None]
