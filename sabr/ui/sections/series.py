@@ -13,7 +13,7 @@ UPSET_CHANCE = 0.4
 
 def with_career_odds(view: View, series: pd.DataFrame) -> pd.DataFrame:
     forecasts = view.career.rows("series", match_id=series["match_id"].tolist()).set_index("match_id")
-    chance = series["match_id"].map(forecasts["win_probability"])
+    chance = series["match_id"].map(forecasts["win_probability"]).astype(float)
     lead = series["team_maps"] - series["opponent_maps"]
     return series.assign(
         win_probability=chance, winner_chance=chance.where(lead > 0, 1 - chance).mask(lead == 0)
