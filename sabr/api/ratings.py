@@ -78,10 +78,11 @@ def parse_day(day: Day) -> pd.Timestamp:
 
 def _exported(ratings: Ratings, name: str, include_unranked: bool, drift: bool) -> pd.DataFrame:
     table = EXPORTS[name]
-    rows = ratings.rows("leaderboard_on_day" if name == "players" and ratings.as_of else table.name)
+    stored = "leaderboard_on_day" if name == "players" and ratings.as_of else table.name
+    rows = ratings.results.columns(stored, list(table.columns) if drift else table.exported)
     if drift:
-        rows = with_intervals(without_drift(rows))
+        rows = with_intervals(without_drift(rows))[table.exported]
     if "provisional" not in rows:
-        return rows[table.exported]
-    rows = rows.sort_values(["as_of", "provisional", "pool", "rank"], kind="stable")[table.exported]
+        return rows
+    rows = rows.sort_values(["as_of", "provisional", "pool", "rank"], kind="stable")
     return rows if include_unranked else rows[~rows["provisional"]].drop(columns="provisional")

@@ -53,7 +53,7 @@ def csv_download(table: pd.DataFrame) -> bytes:
     return b"".join([codecs.BOM_UTF8, *_csv_chunks(table, keep_signed_words=False)])
 
 
-def _csv_chunks(table: pd.DataFrame, keep_signed_words: bool) -> Iterator[bytes]:
+def _csv_chunks(table: pd.DataFrame, keep_signed_words: bool) -> Iterator[pa.Buffer]:
     header = pd.DataFrame([[str(name) for name in table.columns]])
     for part in (header, table):
         columns = [_cells(column, keep_signed_words) for _, column in part.items()]
@@ -66,9 +66,9 @@ def _csv_chunks(table: pd.DataFrame, keep_signed_words: bool) -> Iterator[bytes]
             yield from threads.map(_lines, chunks := cells.to_batches(CHUNK_ROWS), [options] * len(chunks))
 
 
-def _lines(rows: pa.RecordBatch, options: pa.csv.WriteOptions) -> bytes:
+def _lines(rows: pa.RecordBatch, options: pa.csv.WriteOptions) -> pa.Buffer:
     pa.csv.write_csv(rows, lines := pa.BufferOutputStream(), options)
-    return lines.getvalue().to_pybytes()
+    return lines.getvalue()
 
 
 def _cells(column: pd.Series, keep_signed_words: bool) -> pa.Array:

@@ -58,6 +58,10 @@ class Results:
         """The rows, in stored order, whose columns equal the given values or are in the given lists."""
         return self._answer((table, repr(where)), lambda: to_frame(_selected(self._table(table), where)))
 
+    def columns(self, table: str, names: Sequence[str]) -> pd.DataFrame:
+        """Whole columns, as a copy of the caller's own."""
+        return to_frame(self._table(table).select(names))
+
     def query(self, tables: Iterable[str], sql: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
         """Run SQL that reads `tables`, in which `rowid` is the stored order."""
 
