@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -67,7 +68,7 @@ class ContentCache:
 
     def __call__(self, function: Callable[..., Result], /, *arguments: object, **unkeyed: object) -> Result:
         """Keyword arguments, such as a progress callback, must not affect the result."""
-        key = content_key(model_version(), function.__module__, function.__qualname__, *arguments)
+        key = content_key(model_version(), function, *arguments)
         with self._lock:
             key_lock = self._key_locks.setdefault(key, threading.Lock())
         with key_lock:
@@ -128,6 +129,8 @@ def content_key(*values: object) -> str:
         if isinstance(value, np.ndarray):
             digest.update(f"{value.dtype.str}{value.shape}".encode())
             digest.update(np.ascontiguousarray(value).ravel().view(np.uint8).data)
+        elif isinstance(value, FunctionType):
+            pending.append(f"{value.__module__}.{value.__qualname__}")
         elif dataclasses.is_dataclass(value):
             pending.append(tuple(getattr(value, field.name) for field in dataclasses.fields(value)))
         elif isinstance(value, tuple | list):

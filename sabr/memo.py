@@ -10,8 +10,8 @@ Result = TypeVar("Result")
 class Memo(Protocol):
     """Calls a pure, module-level function, or recalls its result for arguments of equal content.
 
-    Arguments are numbers, text, arrays, and tuples or dataclasses of those. The function's return
-    annotation is a dataclass whose fields are arrays, numbers, text or such dataclasses.
+    Arguments are numbers, text, arrays, module-level functions, and tuples or dataclasses of those. The
+    return annotation is a dataclass whose fields are arrays, numbers, text or such dataclasses.
     """
 
     def __call__(self, function: Callable[..., Result], /, *arguments: object) -> Result: ...

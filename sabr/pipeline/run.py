@@ -89,7 +89,7 @@ class Run:
     @cached_property
     def team_ratings(self) -> TeamRatings:
         model = load_model("teams", self.settings.team_layer)
-        return self.memo(model.rate, self.stream, end_of(self.day), self.settings.for_teams(), self.memo)
+        return model.rate(self.stream, end_of(self.day), self.settings.for_teams(), self.memo)
 
     # Layer 2
 
@@ -161,8 +161,6 @@ class Run:
 
     def window(self, end: pd.Timestamp) -> Window:
         return self.calendar.window(end)
-
-    pool = window  # SHIM
 
     @cached_property
     def anchor(self) -> Anchor:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags, last_rows
+from sabr.arrays import Flags
 from sabr.pipeline.labels import columns_at, player_labels, take, team_labels, text_by_id
 from sabr.pipeline.run import Run
 from sabr.pipeline.table import (
@@ -22,7 +22,7 @@ from sabr.pipeline.table import (
 )
 from sabr.rankings import standing
 from sabr.schema import flag, internal, moment, number, text, whole
-from sabr.teams.appearances import latest_appearance, new_starters, previous_appearance
+from sabr.teams.appearances import current_lineups, latest_appearance, new_starters, previous_appearance
 from sabr.teams.fit import START_RATING
 from sabr.teams.regions import active_teams
 from sabr.teams.stream import NOBODY
@@ -180,11 +180,7 @@ def pools(run: Run) -> Values:
 
 def _has_lineup(run: Run) -> Flags:
     """By team code. A team whose players are not known has lost none."""
-    rows, team = run.observations, run.stream.team.ravel()
-    lineup = run.stream.lineup.reshape(len(team), -1)
-    known = np.flatnonzero(lineup[:, 0] != NOBODY)
-    last = known[~pd.Index(team[known]).duplicated("last")]
-    departed = (lineup[last] != NOBODY) & (
-        rows.team[last_rows(rows.player)][lineup[last]] != team[last, None]
-    )
-    return np.bincount(team[last], departed.sum(axis=1), team.max() + 1) <= MAX_DEPARTED
+    stream = run.stream
+    named = (stream.lineup != NOBODY).sum(axis=2).ravel()
+    starters = pd.Series(named).mask(named == 0).groupby(stream.team.ravel()).last().fillna(0).to_numpy()
+    return starters - (current_lineups(stream) != NOBODY).sum(axis=1) <= MAX_DEPARTED

@@ -15,7 +15,6 @@ from sabr.arrays import Floats, Ints, sigmoid
 from sabr.rated_stats import STATS, Kind
 
 KINDS = [stat.kind for stat in STATS.values()]
-ADR, KAST = 0, 1  # SHIM
 
 # Normal priors, centred on zero.
 INTERCEPT_SD = 1.0

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
-from sabr.arrays import Floats, Ints
+from sabr.arrays import Floats, Ints, joined, runs, to_months
 from sabr.game import LINEUP_SIZE
+from sabr.memo import Memo
 from sabr.settings import Settings
 from sabr.teams.appearances import latest_appearance, new_starters, previous_appearance
 from sabr.teams.fit import START_RATING, TeamRatings
@@ -24,11 +26,19 @@ TURNOVER_THRESHOLD = 2
 Update = Callable[[Standing, Games], Standing]
 
 
+@dataclass(frozen=True)
+class Walk:
+    opening: Floats  # (series, 2, 3) each side's standing as its period opened
+    closing: Floats  # and with the period's games so far
+    standing: Floats  # (teams, 3) at the end
+    owed: Floats  # (teams,) the variance that will be added when the team's next period opens
+
+
 def rate_in_periods(
-    stream: MatchStream, now: float, settings: Settings, update: Update, period: Ints
+    stream: MatchStream, now: float, settings: Settings, memo: Memo, update: Update, period: Ints
 ) -> TeamRatings:
     """Series with the same `period` are all judged against the standings that opened it."""
-    opening, closing = _walk(stream, update, period)
+    opening, closing = _replay(stream, update, period, memo)
     raw_opening, raw_after, sd_after = opening[..., 0], closing[..., 0], closing[..., 1]
     mean_before, mean_after, mean_current = regional_means(stream, raw_after)
     variance = (opening[..., 1] ** 2).sum(axis=1)
@@ -57,30 +67,54 @@ def rate_in_periods(
     )
 
 
-def _walk(stream: MatchStream, update: Update, period: Ints) -> tuple[Floats, Floats]:
-    """Each side's standing as its period opened, and with the period's games so far."""
-    teams = int(stream.team.max()) + 1
-    opened, standing = [Standing()] * teams, [Standing()] * teams
-    games: list[list[tuple[Standing, float]]] = [[] for _ in range(teams)]
-    last_period, added = [-1] * teams, [0.0] * teams
-    opening, closing = [], []
-    decided = stream.maps_won.any(axis=1)
-    columns = stream.team, _added_variance(stream), period, stream.outcome, decided
-    for pair, variances, number, score, known in zip(*(column.tolist() for column in columns), strict=True):
-        for team, variance in zip(pair, variances, strict=True):
-            added[team] += variance
+def _replay(stream: MatchStream, update: Update, period: Ints, memo: Memo) -> tuple[Floats, Floats]:
+    """A quarter at a time, so that another day or date repeats little of the walk."""
+    score = np.where(stream.maps_won.any(axis=1), stream.outcome, np.nan)
+    columns, walks = (stream.team, _added_variance(stream), period, score), []
+    standing, owed = np.zeros((0, len(Standing._fields))), np.zeros(0)
+    for rows in runs(to_months(stream.day) // 3):
+        walks.append(memo(walk, update, standing, owed, *(column[rows] for column in columns)))
+        standing, owed = walks[-1].standing, walks[-1].owed
+    whole = joined(walks)
+    return whole.opening, whole.closing
+
+
+def walk(
+    update: Update,
+    before: Floats,
+    owed_before: Floats,
+    teams: Ints,
+    added: Floats,
+    period: Ints,
+    score: Floats,
+) -> Walk:
+    newcomers = max(teams.max() + 1 - len(before), 0)
+    standing = [*map(Standing._make, before.tolist()), *[Standing()] * newcomers]
+    owed, opened, last_period = (
+        [*owed_before.tolist(), *[0.0] * newcomers],
+        standing.copy(),
+        [-1] * len(standing),
+    )
+    games: dict[int, list[tuple[Standing, float]]] = {}
+    opening: list[float] = []
+    closing: list[float] = []
+    columns = (column.tolist() for column in (*teams.T, *added.T, period, score))
+    for first, second, first_added, second_added, number, points in zip(*columns, strict=True):
+        for team, variance in ((first, first_added), (second, second_added)):
+            owed[team] += variance
             if last_period[team] != number:
                 rating, deviation, volatility = standing[team]
-                deviation = min(math.sqrt(deviation**2 + added[team]), formulas.START_DEVIATION)
+                deviation = min(math.sqrt(deviation**2 + owed[team]), formulas.START_DEVIATION)
                 opened[team] = standing[team] = Standing(rating, deviation, volatility)
-                last_period[team], added[team], games[team] = number, 0.0, []
-        for team, other, points in ((*pair, score), (*pair[::-1], 1 - score)):
-            if known:
-                games[team].append((opened[other], points))
+                last_period[team], owed[team], games[team] = number, 0.0, []
+        for team, other, own_points in ((first, second, points), (second, first, 1 - points)):
+            if not math.isnan(points):
+                games[team].append((opened[other], own_points))
                 standing[team] = update(opened[team], games[team])
-            opening.extend(opened[team])
-            closing.extend(standing[team])
-    return np.reshape(opening, (-1, 2, 3)), np.reshape(closing, (-1, 2, 3))
+            opening += opened[team]
+            closing += standing[team]
+    shape = len(teams), 2, -1
+    return Walk(np.reshape(opening, shape), np.reshape(closing, shape), np.array(standing), np.array(owed))
 
 
 def _added_variance(stream: MatchStream) -> Floats:

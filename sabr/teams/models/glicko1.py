@@ -13,4 +13,4 @@ TITLE = "Glicko-1, per match"
 
 
 def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> TeamRatings:
-    return rate_in_periods(stream, now, settings, formulas.update, period=np.arange(len(stream.day)))
+    return rate_in_periods(stream, now, settings, memo, formulas.update, period=np.arange(len(stream.day)))

@@ -12,4 +12,4 @@ TITLE = "Glicko-1, monthly"
 
 
 def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> TeamRatings:
-    return rate_in_periods(stream, now, settings, formulas.update, period=to_months(stream.day))
+    return rate_in_periods(stream, now, settings, memo, formulas.update, period=to_months(stream.day))

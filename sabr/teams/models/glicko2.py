@@ -18,7 +18,7 @@ MAX_STEPS = 100
 
 
 def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> TeamRatings:
-    return rate_in_periods(stream, now, settings, update, period=np.arange(len(stream.day)))
+    return rate_in_periods(stream, now, settings, memo, update, period=np.arange(len(stream.day)))
 
 
 def update(standing: Standing, games: Games) -> Standing:
