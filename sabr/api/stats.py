@@ -9,7 +9,7 @@ from sabr.api.names import id_of
 from sabr.api.ratings import Day, load_ratings, marked, parse_day
 from sabr.api.selection import Selection, spelled
 from sabr.errors import SabrError
-from sabr.settings import DEFAULT_MODEL
+from sabr.presets import DEFAULT_MODEL
 
 _FIGURES = (
     "maps rounds kills deaths assists kd kpr apr fkpr adr acs kast performance fdpr win_rate round_win_rate"

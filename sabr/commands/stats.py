@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from sabr.commands.options import AsOf, Model, Output, say, write_table
+from sabr.presets import DEFAULT_MODEL
 
 app = typer.Typer()
 
@@ -38,7 +39,7 @@ def stats(
     patch: Annotated[str | None, _option("VERSION", "Only on this patch, such as 12.05.")] = None,
     min_maps: Annotated[int, typer.Option(min=0, metavar="N", help="Leave out rows with fewer maps.")] = 1,
     as_of: AsOf = None,
-    model: Model = "career",
+    model: Model = DEFAULT_MODEL,
     scrims: Annotated[bool, typer.Option("--scrims", help="Count scrims too.")] = False,
     output: Output = None,
 ) -> None:

@@ -1,0 +1,91 @@
+"""The stat finder, the roster builder, Compare and the own-team page, without a browser."""
+
+import re
+
+import pandas as pd
+import pytest
+
+from tests.fixtures import matches
+
+
+def plain(html):
+    return re.sub(r"\s+", " ", re.sub("<.*?>", " ", html)).replace("&#39;", "'")
+
+
+@pytest.fixture
+def two_pools(tmp_path):
+    """Owls (players 10 to 14) and Kites never meet Herons (30 to 34) and Wrens. Player 14 is then dropped."""
+    early = [
+        matches.player_maps(10 * day + pair, *teams, date=f"2025-01-1{day}", event="Cup")
+        for day in range(5)
+        for pair, teams in enumerate([("Owls", "Kites"), ("Herons", "Wrens")])
+    ]
+    late = matches.player_maps(99, date="2025-03-20").replace(
+        {"player": {"owls4": "new"}, "player_id": {14: 15}}
+    )
+    matches.load(tmp_path / "a.csv", *early, late)
+
+
+def test_compare_names_periods_former_teams_and_pools(visit, two_pools):
+    page = plain(visit("compare", player=["14", "10", "zzz"], role="duelist", upgrades="true"))
+    assert "owls4 ex- Owls" in page and "owls0 Owls" in page
+    assert "as they stood on 20 Mar 2025" in page and "to 14 Jan 2025" in page
+    assert "no player “zzz”" in page and "is better than" in page
+    apart = plain(visit("compare", player=["10", "30"]))
+    assert "cannot be compared" in apart and "is better than" not in apart
+
+
+def test_the_roster_builder_says_what_it_cannot_know(visit, two_pools):
+    page = plain(visit("roster", team="owls", role="any"))
+    assert "holds one tier only" in page and "10 players left out" in page and "herons" not in page
+    signed = plain(visit("roster", team="owls", five="10,11,13,12,30"))
+    assert "connects herons0 to this league" in signed and "usually plays duelist, not sentinel" in signed
+    assert "nobody is left to play sentinel" in signed
+    free = plain(visit("roster", team="kites", role="any", free="true"))
+    assert "1 candidate " in free and "owls4 " in free
+
+
+def test_a_players_link_opens_their_seat(visit, two_pools):
+    assert "Who could replace owls2?" in plain(visit("roster", player="12"))
+    assert "Who could replace owls4?" in plain(visit("roster", player="14"))
+
+
+@pytest.mark.parametrize(
+    ("page", "parameters", "expected"),
+    [
+        ("roster", {"team": "zzz"}, "no team “zzz”"),
+        (
+            "roster",
+            {"five": "10,10,zzz,,,,,", "seat": "9", "saved": ",", "shortlist": ["11", "?"]},
+            "no player",
+        ),
+        ("roster", {"team": "owls", "maps": "999", "sort": "Most alike"}, "Nobody matches"),
+        ("stats", {"map": "Dust"}, "no map 'Dust'"),
+        ("stats", {"since": "soon"}, "not a date"),
+        ("stats", {"side": "attack", "by": "map"}, "Few sources split stats by side"),
+        ("stats", {"details": "true", "sort": "kills"}, "no multi-kills or clutches"),
+        ("stats", {"tab": "Records", "record": "Events", "until": "2020-01-01"}, "No record matches"),
+        ("stats", {"tab": "Agent picks", "agent": "Raze"}, "Jett"),
+    ],
+)
+def test_odd_addresses_get_plain_words(visit, two_pools, page, parameters, expected):
+    assert expected in plain(visit(page, **parameters))
+
+
+def test_one_teams_scrims_get_a_first_page_of_their_own(visit, tmp_path):
+    days = pd.date_range("2025-03-02", periods=12, freq="5D")
+    sheet = pd.concat(
+        matches.player_maps(number, opponent=("Kites", "Wrens")[number % 2], date=day, kind="scrim")
+        for number, day in enumerate(days)
+    ).query("team == 'Owls'")
+    improved = (sheet["player"] == "owls1") & (sheet["date"] >= days[6])
+    sheet = sheet.assign(adr=sheet["adr"] - 2.5 + sheet["map_number"] + 60 * improved)
+    matches.load(tmp_path / "scrims.csv", sheet)
+    page = plain(visit("home"))
+    assert "nothing here is a world rank" in page and "Against 26 Feb 2025 to 27 Mar 2025" in page
+    assert "owls1's ADR rose from 120 to 180." in page and "owls2's" not in page
+    assert "Players by map" in page and "Cypher" in page
+
+
+def test_a_league_keeps_the_usual_first_page(visit, two_pools):
+    assert "Your team" not in visit("home")
