@@ -70,7 +70,7 @@ def ranked(ratings: Ratings, players: pd.DataFrame, order: str, holder_id: str |
     players = players.assign(chance=chance_above_zero(players["gain"], players["gain_sd"]), likeness=np.nan)
     if order == "likeness" and len(holder := ratings.rows("leaderboard", player_id=holder_id or "")):
         alike = most_alike(holder.iloc[0], ratings.table("leaderboard"), ratings.table("loadings")["pool_sd"])
-        players["likeness"] = -alike.set_index("player_id")["distance"]
+        players["likeness"] = -alike.set_index("player_id")["distance"].reindex(players.index)
     return players.sort_values([order, "gain"], ascending=False)
 
 

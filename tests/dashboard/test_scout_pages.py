@@ -12,8 +12,8 @@ def plain(html):
     return re.sub(r"\s+", " ", re.sub("<.*?>", " ", html)).replace("&#39;", "'")
 
 
-@pytest.fixture
-def two_pools(tmp_path):
+@pytest.fixture(scope="module")
+def two_pools_home(tmp_path_factory):
     """Owls (players 10 to 14) and Kites never meet Herons (30 to 34) and Wrens. Player 14 is then dropped."""
     early = [
         matches.player_maps(10 * day + pair, *teams, date=f"2025-01-1{day}", event="Cup")
@@ -23,7 +23,15 @@ def two_pools(tmp_path):
     late = matches.player_maps(99, date="2025-03-20").replace(
         {"player": {"owls4": "new"}, "player_id": {14: 15}}
     )
-    matches.load(tmp_path / "a.csv", *early, late)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SABR_HOME", str(folder := tmp_path_factory.mktemp("pools")))
+        matches.load(folder / "a.csv", *early, late)
+    return folder
+
+
+@pytest.fixture
+def two_pools(two_pools_home, monkeypatch):
+    monkeypatch.setenv("SABR_HOME", str(two_pools_home))
 
 
 def test_compare_names_periods_former_teams_and_pools(visit, two_pools):

@@ -99,7 +99,8 @@ def test_filters_keep_those_whom_the_maps_say(ratings):
         return set(holds.index[holds])
 
     shares = year["agent"].value_counts(normalize=True).unstack(fill_value=0)
-    assert kept(agents=("Jett", "Raze")) == those((shares[["Jett", "Raze"]] >= 0.05).all(axis=1)) != set()
+    pair = tuple(everyone["agents"][everyone["agents"].map(len) > 1].iloc[0][:2])
+    assert kept(agents=pair) == those((shares[list(pair)] >= 0.05).all(axis=1)) != set()
     assert kept(min_maps=40) == those(year.size() >= 40)
     assert kept(active_since=pd.Timestamp("2026-06-01")) == those(year["date"].max() >= "2026-06-01")
     playing_now = set(maps.tail(200)["player_id"])

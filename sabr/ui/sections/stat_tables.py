@@ -73,7 +73,8 @@ def ordinary_stats(view: View, *, player: str = "", team: str = "", event: str =
     )
     about = [stat_filters.described(view, selection), markup.link("More in the stat finder", finder)]
     layout = [label_column(view, by, with_team=not team), *figure_columns(rows, SHORT)]
-    return markup.heading("Stats", markup.join(about, " · ")) + markup.table(rows, layout)
+    title = "Best players" if event else "Stats"
+    return markup.heading(title, markup.join(about, " · ")) + markup.table(rows, layout)
 
 
 def finder(view: View, selection: Selection) -> None:
