@@ -3,10 +3,13 @@
 import streamlit as st
 
 from sabr.api import rosters
-from sabr.ui import search, url, words
+from sabr.ui import filters, markup, search, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show, stop
-from sabr.ui.sections import roster_address, roster_candidates, roster_lineup
+from sabr.ui.sections import roster_address
+from sabr.ui.sections.roster_candidates import candidates, shortlist
+from sabr.ui.sections.roster_outlook import compared, keep_or_undo, summary
+from sabr.ui.sections.roster_seats import seats
 from sabr.ui.takeaway import report_button
 
 view = open_page()
@@ -14,25 +17,27 @@ if not view.ratings.table("summary")["player_maps"].iloc[0]:
     stop(words.NO_PLAYER_STATS)
 
 desk = roster_address.read(view)
-title = f"{desk.team}: roster" if desk.team else "A new roster"
-show(roster_lineup.heading(view, desk))
+about = "Choose a seat, then sign someone for it. The address keeps your work."
+links = [
+    ("Team page", view.href("team", team=desk.roster.team_id)),
+    ("Five empty seats", view.href("roster")),
+]
+show(markup.hero(desk.team or "A new roster", [about], links if desk.team else [], above="Roster builder"))
+
 with st.container(horizontal=True, vertical_alignment="center"):
     with st.container():
         search.pick_team(view, "Start from a team", lambda row: view.href("roster", team=row.team_id))
-    region = None
-    if not desk.team and (regions := roster_lineup.regions(view)):
-        region = url.choice(
-            st.selectbox, "League", regions, "league", index=None, placeholder="Any league",
-            label_visibility="collapsed", width=170,
-        )  # fmt: skip
-    league = rosters.league_of(view.career, desk.roster.team_id, region)
+    regions = sorted(set(rosters.ranked_teams(view.career, None)["region"].unique()) - {""})
+    if regions and not desk.team:
+        free = {"index": None, "placeholder": "Any league", "width": 170}
+        url.choice(st.selectbox, "League", regions, "league", **free, **filters.HIDDEN)
     report_button(
         view,
-        title,
-        lambda: roster_lineup.summary(view, desk, league, actions=False),
-        lambda: roster_lineup.compared(view, desk, league, actions=False),
-        lambda: roster_candidates.shortlist(view, desk, actions=False),
+        f"{desk.team}: roster" if desk.team else "A new roster",
+        lambda: seats(view, desk, actions=False) + summary(view, desk),
+        lambda: compared(view, desk, actions=False) + shortlist(view, desk, actions=False),
     )
-show(roster_lineup.summary(view, desk, league))
-roster_candidates.candidates(view, desk)
-show(roster_candidates.shortlist(view, desk), roster_lineup.compared(view, desk, league))
+
+show(seats(view, desk), summary(view, desk), keep_or_undo(view, desk))
+candidates(view, desk)
+show(shortlist(view, desk), compared(view, desk))

@@ -42,13 +42,8 @@ def profiles(ratings: Ratings) -> pd.DataFrame:
     return ratings.once("profiles", lambda: _profiles(ratings))
 
 
-def for_seat(ratings: Ratings, role: str, holder_id: str | None) -> pd.DataFrame:
-    """Everyone's profile, with their `gain` over the holder in rounds a map, `gain_sd` and `off_role`."""
-    return profiles(ratings).join(matchups.seat_gains(ratings, role, holder_id))
-
-
 def matching(players: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
-    """Those rows of `for_seat`."""
+    """Those rows of `rosters.for_seat`."""
     kept = (players["recent_maps"] >= wanted.min_maps) & players["gain"].notna()
     for column in ("role", "country", "region", "top_tier"):
         if (value := getattr(wanted, column)) is not None:
@@ -66,7 +61,7 @@ def matching(players: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
 
 
 def ranked(ratings: Ratings, players: pd.DataFrame, order: str, holder_id: str | None) -> pd.DataFrame:
-    """Rows of `for_seat` with the `chance` that the gain is real, by "gain", "chance" or "likeness"."""
+    """Rows of `rosters.for_seat` with the `chance` that the gain is real, by "gain", "chance" or "likeness"."""
     players = players.assign(chance=chance_above_zero(players["gain"], players["gain_sd"]), likeness=np.nan)
     if order == "likeness" and len(holder := ratings.rows("leaderboard", player_id=holder_id or "")):
         alike = most_alike(holder.iloc[0], ratings.table("leaderboard"), ratings.table("loadings")["pool_sd"])

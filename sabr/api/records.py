@@ -5,33 +5,33 @@ from dataclasses import replace
 import pandas as pd
 
 from sabr.api.selection import Selection, ask
-from sabr.api.totals import BOX_SCORE
+from sabr.api.totals import BOX_SCORE, PLAYED, listed
 from sabr.pipeline.ratings import Ratings
 
-# What one player's record is counted over: the columns that tell two apart, and the fewest maps that count.
-SPANS = {"map": ("match_id, map_number", 1), "series": ("match_id", 2), "event": ("event", 5)}
-_LABELS = "player team_id team opponent_id opponent match_id map_number map agent event date"
-_SCORE = "team_rounds opponent_rounds"
+# What a player's record is counted over: the column that tells two apart, and the fewest maps that count.
+SPANS = {"map": ("rowid", 1), "series": ("match_id", 2), "event": ("nullif(event, '')", 5)}
 
 
 def best(ratings: Ratings, selection: Selection, span: str, measure: str, limit: int) -> pd.DataFrame:
-    """The highest values of one of BOX_SCORE by a player on a map, in a series or at an event."""
-    keys, least = SPANS[span]
-    labels = [label for label in f"{_LABELS} {_SCORE}".split() if label not in keys.split(", ")]
-    figures = ", ".join(f"{sql} AS {name}" for name, sql in BOX_SCORE.items())
-    # Finding the few best first spares working out every figure for every group. Damage breaks ties.
+    """The highest values of one of BOX_SCORE by a player on a map, in a series or at an event.
+
+    Each comes with its `maps`, `rounds`, `kills` and `deaths`, and the labels of its first map.
+    """
+    key, least = SPANS[span]
+    figures = PLAYED | {name: BOX_SCORE[name] for name in ("kills", "deaths", measure)}
+    order = f"leaders.{measure} DESC, leaders.kills / leaders.rounds DESC, first_row"
     sql = f"""
         , leaders AS (
-            SELECT player_id, {keys}, {BOX_SCORE[measure]} AS record, avg(adr) AS damage FROM lines
-            WHERE {keys.split(", ")[0]} <> '' GROUP BY ALL HAVING count(*) >= {least} AND record IS NOT NULL
-            ORDER BY record DESC, damage DESC, {keys}, player_id LIMIT {limit:d}
+            FROM (
+                SELECT min(rowid) AS first_row, {listed(figures)}
+                FROM lines WHERE {key} IS NOT NULL GROUP BY {key} {", player_id" * (span != "map")}
+            ) leaders WHERE maps >= {least} AND {measure} IS NOT NULL ORDER BY {order} LIMIT {limit:d}
         )
-        SELECT player_id, {keys}, record, damage, count(*) AS maps, sum(rounds) AS rounds, {figures},
-            {", ".join(f"arg_min({label}, date) AS {label}" for label in labels)}
-        FROM lines JOIN leaders USING (player_id, {keys})
-        GROUP BY ALL ORDER BY record DESC, damage DESC, {keys}, player_id
+        SELECT leaders.*, player_id, player, team_id, team, opponent, match_id, map_number, map, event, date,
+            team_rounds, opponent_rounds
+        FROM lines JOIN leaders ON rowid = first_row ORDER BY {order}
     """
-    return ask(ratings, selection, sql).drop(columns=["record", "damage"])
+    return ask(ratings, selection, sql)
 
 
 def peaks(ratings: Ratings, selection: Selection, limit: int) -> pd.DataFrame:

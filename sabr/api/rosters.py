@@ -16,7 +16,7 @@ from sabr.pipeline.ratings import Ratings
 LEAGUE_RIVALS = 11  # A VCT league has twelve teams.
 BEST_OF = 3
 
-Players = tuple[str | None, ...]  # by seat; None is an empty seat, rated as an average ranked starter
+Players = tuple[str | None, ...]  # by seat; None is an empty seat
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,10 @@ class Roster:
     roles: tuple[str, ...]
     today: Players
     players: Players
+
+    @property
+    def as_today(self) -> "Roster":
+        return replace(self, players=self.today)
 
     def seating(self, players: Sequence[str | None]) -> "Roster":
         """Nobody sits twice, and missing seats are empty."""
@@ -50,7 +54,8 @@ class Outlook:
     rank: tuple[int, int, int]
     series_won: tuple[float, float, float]
     chance_better: float  # than today's line-up; NaN if they are the same
-    note: str
+    uncovered: list[str]  # roles
+    note: str  # about players in another role
 
 
 def roster_of(ratings: Ratings, team_id: str | None) -> Roster:
@@ -61,6 +66,14 @@ def roster_of(ratings: Ratings, team_id: str | None) -> Roster:
     seats = [*held, *([role, None] for role in [*lacking, *[UNKNOWN_ROLE] * LINEUP_SIZE])][:LINEUP_SIZE]
     roles, players = zip(*sorted(seats, key=lambda seat: order.index(str(seat[0]))), strict=True)
     return Roster(team_id, roles, players, players)
+
+
+def for_seat(ratings: Ratings, roster: Roster, seat: int) -> pd.DataFrame:
+    """Everyone's profile, with the `gain` over the seat's holder in rounds a map, `gain_sd` and `off_role`."""
+    gains = matchups.seat_gains(ratings, roster.roles[seat], roster.players[seat])
+    if roster.team_id and None in roster.today and not roster.players[seat]:
+        gains["gain"] -= ratings.rows("strengths", team_id=roster.team_id)["vacant_impact"].iloc[0]
+    return profiles(ratings).join(gains)
 
 
 def pool_of(ratings: Ratings, team_id: str | None) -> int:
@@ -98,21 +111,30 @@ def league_of(ratings: Ratings, team_id: str | None, region: str | None = None) 
     return (met.nlargest(LEAGUE_RIVALS, "meetings") if len(met) else nearby).head(LEAGUE_RIVALS)
 
 
-def outlook(ratings: Ratings, roster: Roster, league: pd.DataFrame) -> Outlook:
-    """With every other team as it is today. A season is one series against each team of `league`."""
-    five = matchups.five(ratings, roster.players, roster.roles, roster.team_id)
-    today = matchups.five(ratings, roster.today, roster.roles, roster.team_id)
-    steps = np.array([0, -Z90, Z90])
-    points = five.rating + steps * five.sd
-    board = ranked_teams(ratings, roster.team_id)["rating"].to_numpy()
-    rank = 1 + (board > points[[0, 2, 1], None]).sum(axis=1)
-    gap, variance = five.strength.gap_to(matchups.strengths(ratings, league["team_id"]))
-    # The rivals' own errors average out over a season; that of this line-up does not.
-    doubt = np.sqrt(five.strength.own_variance + five.change_sd**2)
-    won = matchups.win_chance(gap + steps[:, None] * doubt, variance, BEST_OF).sum(axis=1)
-    changed = set(roster.players) != set(roster.today)
-    better = chance_above_zero(five.rating - today.rating, five.change_sd) if changed else np.nan
-    return Outlook(tuple(points), tuple(rank), tuple(won), float(better), five.note)
+def outlooks(ratings: Ratings, rosters: Sequence[Roster], league: pd.DataFrame) -> dict[Roster, Outlook]:
+    """For today's line-up, and then these of the same team. Every other team stays as it is.
+
+    A season is one series against each team of `league`.
+    """
+    today, steps = rosters[0].as_today, np.array([0, -Z90, Z90])
+    fives = {one: matchups.five(ratings, one.players, one.roles, one.team_id) for one in {today, *rosters}}
+    board = ranked_teams(ratings, today.team_id)["rating"].to_numpy()
+    rivals = matchups.strengths(ratings, league["team_id"])
+
+    def outlook(roster: Roster) -> Outlook:
+        five = fives[roster]
+        points = five.rating + steps * five.sd
+        rank = 1 + (board > points[[0, 2, 1], None]).sum(axis=1)
+        gap, variance = five.strength.gap_to(rivals)
+        # The rivals' own errors average out over a season; that of this line-up does not.
+        doubt = np.sqrt(five.strength.own_variance + five.change_sd**2)
+        won = matchups.win_chance(gap + steps[:, None] * doubt, variance, BEST_OF).sum(axis=1)
+        better = chance_above_zero(five.rating - fives[today].rating, five.change_sd)
+        changed = set(roster.players) != set(today.players)
+        figures = tuple(points), tuple(rank), tuple(won), float(better) if changed else np.nan
+        return Outlook(*figures, uncovered_roles(ratings, roster), five.note)
+
+    return {roster: outlook(roster) for roster in dict.fromkeys([today, *rosters])}
 
 
 def uncovered_roles(ratings: Ratings, roster: Roster) -> list[str]:

@@ -74,6 +74,10 @@ def with_details(
     return rows
 
 
+def listed(measures: Mapping[str, str]) -> str:
+    return ", ".join(f"{sql} AS {name}" for name, sql in measures.items())
+
+
 def _added_up(
     ratings: Ratings,
     by: Sequence[str],
@@ -85,8 +89,7 @@ def _added_up(
     rows = f"(FROM lines WHERE coalesce({', '.join(having)}) IS NOT NULL)" if having else "lines"
 
     def grouped(source: str, columns: Mapping[str, str]) -> pd.DataFrame:
-        listed = ", ".join([*keys, *(f"{sql} AS {name}" for name, sql in columns.items())])
-        sql = f"SELECT {listed} FROM {source} GROUP BY ALL HAVING count(*) > 0"
+        sql = f"SELECT {', '.join([*keys, listed(columns)])} FROM {source} GROUP BY ALL HAVING count(*) > 0"
         return ask(ratings, selection, sql, details=bool(having))
 
     won = WON | {"win_rate": "NULL::DOUBLE"} if selection.side else WON

@@ -25,7 +25,7 @@ def team(ratings):
 
 
 def outlook(ratings, roster):
-    return rosters.outlook(ratings, roster, rosters.league_of(ratings, roster.team_id))
+    return rosters.outlooks(ratings, [roster], rosters.league_of(ratings, roster.team_id))[roster]
 
 
 def test_an_unchanged_team_has_the_boards_rating_and_rank_and_the_sum_of_its_odds(ratings, team):
@@ -50,10 +50,13 @@ def test_the_league_is_the_one_that_the_team_plays_in(ratings, team):
     assert len(rivals - set(rosters.league_of(ratings, team.team_id)["team_id"])) <= 1 < len(rivals)
 
 
-@given(seat=st.integers(0, 4), place=st.integers(0, 300), from_scratch=st.booleans())
-def test_a_signing_helps_exactly_when_the_list_says_that_it_gains(ratings, team, seat, place, from_scratch):
-    today = rosters.roster_of(ratings, None if from_scratch else team.team_id)
-    players = candidates.for_seat(ratings, today.roles[seat], today.players[seat])
+@given(
+    seat=st.integers(0, 4), place=st.integers(0, 300), start=st.sampled_from(["scratch", "whole", "short"])
+)
+def test_a_signing_helps_exactly_when_the_list_says_that_it_gains(ratings, team, seat, place, start):
+    short_of_players = ratings.rows("lineups")["team_id"].value_counts().idxmin()
+    today = rosters.roster_of(ratings, {"whole": team.team_id, "short": short_of_players}.get(start))
+    players = rosters.for_seat(ratings, today, seat)
     players = candidates.ranked(ratings, players[~players.index.isin(today.players)], "gain", None)
     signed = players.iloc[place]
     before, after = outlook(ratings, today), outlook(ratings, today.signing(seat, signed.player_id))
@@ -88,7 +91,10 @@ def test_roles_are_uncovered_only_if_no_arrangement_covers_them(ratings):
 
 
 def test_filters_keep_those_whom_the_maps_say(ratings):
-    maps, everyone = ratings.rows("player_maps"), candidates.for_seat(ratings, "duelist", None)
+    maps, everyone = (
+        ratings.rows("player_maps"),
+        rosters.for_seat(ratings, rosters.roster_of(ratings, None), 0),
+    )
     last = maps.groupby("player_id")["date"].transform("max")
     year = maps[maps["date"] > last - pd.DateOffset(years=1)].groupby("player_id")
 

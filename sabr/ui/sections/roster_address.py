@@ -2,6 +2,7 @@
 
 `team` is where it starts, `five` the line-up if that was changed, `seat` the seat being filled (from 1),
 and `saved` and `shortlist` repeat. A line-up is five ids between commas. `player` opens that player's seat.
+From scratch, `league` is the region to play in.
 """
 
 from dataclasses import dataclass
@@ -28,10 +29,17 @@ class Desk:
     saved: list[Roster]
     shortlist: list[str]
     people: pd.DataFrame  # everyone's profile, by id
+    league: pd.DataFrame
+    outlooks: dict[Roster, rosters.Outlook]  # of today's line-up, those saved, and `roster`
 
     @property
     def holder(self) -> str | None:
         return self.roster.players[self.seat]
+
+    @property
+    def stand_in(self) -> str:
+        """Whom an empty seat is taken to hold."""
+        return "an unknown stand-in" if self.team and None in self.roster.today else "an average starter"
 
     def person(self, player_id: str) -> Any:
         return self.people.loc[player_id]
@@ -81,7 +89,9 @@ def read(view: View) -> Desk:
         roster = roster.signing(roster.roles.index(role) if role in roster.roles else LINEUP_SIZE - 1, player)
     seat = _open_seat(roster, player, people)
     kept = [player_id for player_id in shortlist if player_id not in unknown]
-    return Desk(roster, teams.get(team_id, ""), seat, [*map(seated, saved)], kept, people)
+    others, league = [*map(seated, saved)], rosters.league_of(view.career, roster.team_id, url.one("league"))
+    outlooks = rosters.outlooks(view.career, [*others, roster], league)
+    return Desk(roster, teams.get(team_id, ""), seat, others, kept, people, league, outlooks)
 
 
 def _open_seat(roster: Roster, player: str, people: pd.DataFrame) -> int:

@@ -27,10 +27,11 @@ LOWER_TIERS = "Most real signings come from below tier 1, so import Challengers 
 
 
 def candidates(view: View, desk: Desk) -> None:
-    role = desk.roster.roles[desk.seat]
-    players = market.for_seat(view.career, role, desk.holder)
+    players = rosters.for_seat(view.career, desk.roster, desk.seat)
     connected = players["pool"] == rosters.pool_of(view.career, desk.roster.team_id)
-    title = f"Who could replace {_holder(desk)}?" if desk.holder else f"Who could fill seat {desk.seat + 1}?"
+    title = f"Who could fill seat {desk.seat + 1}?"
+    if desk.holder:
+        title = "Who could replace " + markup.element("span", _holder(desk), kind="name") + "?"
     show(markup.heading(title, f"Gain is the difference in Impact: rounds a map over {_holder(desk)}."))
     players = players[connected].drop([one for one in desk.roster.players if one], errors="ignore")
     wanted, order = _filters(view, desk, players)
@@ -50,7 +51,7 @@ def candidates(view: View, desk: Desk) -> None:
 def shortlist(view: View, desk: Desk, actions: bool = True) -> Markup:
     if not desk.shortlist:
         return Markup()
-    players = market.for_seat(view.career, desk.roster.roles[desk.seat], desk.holder).loc[desk.shortlist]
+    players = rosters.for_seat(view.career, desk.roster, desk.seat).loc[desk.shortlist]
     players = market.ranked(view.career, players, "gain", desk.holder)
     compare = view.href("compare", player=players["player_id"].head(MAX_PLAYERS).tolist())
     about = [f"Gain is over {_holder(desk)}", markup.link("Compare side by side", compare) if actions else ""]
@@ -137,7 +138,7 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
 
     def gain(row: Any) -> Markup:
         margin = Z90 * row.gain_sd
-        return markup.interval(row.gain, row.gain - margin, row.gain + margin, (-reach, reach), "+.1f")
+        return markup.interval(row.gain, row.gain - margin, row.gain + margin, (-reach, reach), "+.2f")
 
     def links(row: Any) -> Markup:
         listed = row.player_id in desk.shortlist
@@ -166,7 +167,7 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
             "Rounds a map, with the 90% range. It is wider for a player of another role.",
         ),
         Column(
-            "Real",
+            "Chance real",
             lambda row: words.chance(row.chance),
             "number",
             "The chance that the true gain is above zero.",
@@ -193,4 +194,4 @@ def _signing(view: View, desk: Desk, player_id: str) -> str:
 
 
 def _holder(desk: Desk) -> str:
-    return desk.person(desk.holder).player if desk.holder else "an average starter"
+    return desk.person(desk.holder).player if desk.holder else desk.stand_in

@@ -85,7 +85,7 @@ def _best(span: str, view: View, selection: Selection) -> Listing:
             return series + markup.small(row.event, words.day(row.date))
         return columns.map_played(view).cell(row)  # type: ignore[return-value]
 
-    others = ["maps"] * (span != "map") + ["rounds", "kills", "deaths", "acs", "adr", "performance"]
+    others = ["maps"] * (span != "map") + ["rounds", "kills", "deaths"]
     record, *rest = figure_columns(rows, list(dict.fromkeys([measure, *others]))) or [columns.MAPS]
     layout = [columns.player(view), Column(span.capitalize(), where), record]
     least = find.SPANS[span][1]
