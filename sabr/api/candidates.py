@@ -61,7 +61,7 @@ def matching(players: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
 
 
 def ranked(ratings: Ratings, players: pd.DataFrame, order: str, holder_id: str | None) -> pd.DataFrame:
-    """Rows of `rosters.for_seat` with the `chance` that the gain is real, by "gain", "chance" or "likeness"."""
+    """Rows of `rosters.for_seat` with the `chance` of a real gain, by "gain", "chance" or "likeness"."""
     players = players.assign(chance=chance_above_zero(players["gain"], players["gain_sd"]), likeness=np.nan)
     if order == "likeness" and len(holder := ratings.rows("leaderboard", player_id=holder_id or "")):
         alike = most_alike(holder.iloc[0], ratings.table("leaderboard"), ratings.table("loadings")["pool_sd"])

@@ -69,7 +69,7 @@ def roster_of(ratings: Ratings, team_id: str | None) -> Roster:
 
 
 def for_seat(ratings: Ratings, roster: Roster, seat: int) -> pd.DataFrame:
-    """Everyone's profile, with the `gain` over the seat's holder in rounds a map, `gain_sd` and `off_role`."""
+    """Everyone's profile, with the `gain` over the holder in rounds a map, `gain_sd` and `off_role`."""
     gains = matchups.seat_gains(ratings, roster.roles[seat], roster.players[seat])
     if roster.team_id and None in roster.today and not roster.players[seat]:
         gains["gain"] -= ratings.rows("strengths", team_id=roster.team_id)["vacant_impact"].iloc[0]

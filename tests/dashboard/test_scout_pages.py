@@ -54,8 +54,8 @@ def test_the_roster_builder_says_what_it_cannot_know(visit, two_pools):
 
 
 def test_a_players_link_opens_their_seat(visit, two_pools):
-    assert "Who could replace owls2?" in plain(visit("roster", player="12"))
-    assert "Who could replace owls4?" in plain(visit("roster", player="14"))
+    assert "Who could replace owls2 " in plain(visit("roster", player="12"))
+    assert "Who could replace owls4 " in plain(visit("roster", player="14"))
 
 
 @pytest.mark.parametrize(
