@@ -7,11 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from sabr.arrays import sigmoid
 from sabr.events.veto_paths import veto_paths
 from sabr.events.vetoes import KINDS, PICK
 from sabr.pipeline.ratings import Ratings
 
 RECENT = pd.Timedelta(days=180)
+# In log-odds. It brings sweeps up from 53% of best-of-threes to the 57% of tier 1 in 2023 and 2024.
+FORM_SD = 0.6
 PISTOL_ROUNDS = [1, 13]
 
 
@@ -24,25 +27,27 @@ class Veto:
     played: pd.Series  # each map's chance of being played
 
 
-def score_chances(win_probability: float, best_of: int) -> pd.DataFrame:
+def score_chances(win_probability: float, best_of: int, form_sd: float = FORM_SD) -> pd.DataFrame:
     """Each series score, from a sweep for to a sweep against: `team_maps`, `opponent_maps` and `chance`.
 
-    Maps are taken as independent, at the chance that gives these odds for the series.
+    A map's log-odds are an edge, found so that it gives these odds, plus form that lasts for the series.
     """
     needed = best_of // 2 + 1
     conceded = np.arange(needed)
     orders = np.array([math.comb(needed - 1 + maps, maps) for maps in conceded])
+    form, weights = np.polynomial.hermite_e.hermegauss(9)
 
-    def wins(map_chance: np.ndarray) -> np.ndarray:
-        return orders * map_chance[..., None] ** needed * (1 - map_chance[..., None]) ** conceded
+    def wins(edge: np.ndarray) -> np.ndarray:
+        map_chance = sigmoid(np.add.outer(edge, form_sd * form))[..., None]
+        return weights / weights.sum() @ (orders * map_chance**needed * (1 - map_chance) ** conceded)
 
-    grid = np.linspace(0, 1, 2001)
-    map_chance = np.array(np.interp(win_probability, wins(grid).sum(axis=1), grid))
+    edges = np.linspace(-6, 6, 601)
+    edge = np.array(np.interp(win_probability, wins(edges).sum(axis=1), edges))
     return pd.DataFrame(
         {
             "team_maps": [*[needed] * needed, *conceded[::-1]],
             "opponent_maps": [*conceded, *[needed] * needed],
-            "chance": [*wins(map_chance), *wins(1 - map_chance)[::-1]],
+            "chance": [*wins(edge), *wins(-edge)[::-1]],
         }
     )
 

@@ -41,9 +41,11 @@ def read_series(table: pd.DataFrame) -> tuple[list[Series], pd.Index]:
     codes = np.where(sides == "", UNDECIDED, ids.get_indexer(sides))
     margins = (table["team_maps"] - table["opponent_maps"]).to_numpy(float, na_value=np.nan)
     facts = zip(table["stage"], codes.reshape(-1, 2).tolist(), table["best_of"], margins, strict=True)
+    # vlr.gg numbers a round's series from the top of the bracket down, whatever order they are played in.
+    numbers = pd.to_numeric(table["match_id"], errors="coerce").fillna(0).tolist()
     listed = []
     for row, (stage, (team, opponent), best_of, margin) in enumerate(facts):
-        series = Series(read_stage(stage), team, opponent, best_of, row=row)
+        series = Series(read_stage(stage), team, opponent, best_of, row=row, number=numbers[row])
         if not np.isnan(margin):
             winner = team if margin > 0 else opponent if margin < 0 else UNDECIDED
             series = series._replace(winner=winner, played=True, margin=int(margin))
@@ -63,7 +65,7 @@ def find_phases(listed: Sequence[Series]) -> list[Phase]:
 
     phases = []
     for (name, kind), members in grouped(listed, phase_of).items():
-        ordered = sorted(members, key=position)
+        ordered = sorted(members, key=lambda series: (position(series), series.number))
         groups = grouped(ordered, lambda series: series.stage.group).values()
         formats = {_format_of(kind, group) for group in groups}
         apart = sum(len(teams_in(group)) for group in groups) == len(teams_in(members))

@@ -24,6 +24,7 @@ class Series(NamedTuple):
     played: bool = False
     margin: int = 0  # `team`'s, in maps
     row: int = -1  # among the event's stored series, if it is one
+    number: float = 0  # orders it within its round
     chance: float = np.nan  # `team`'s, if it was simulated
 
     @property

@@ -38,7 +38,7 @@ GROUPS = {
 }
 
 
-def read(event):
+def read(event, match_ids=None):
     """ "a-b" is a fixture, "a=b" a draw and "a-" a team that awaits its opponent."""
     scores = {">": (2, 0), "=": (1, 1), "-": (np.nan, np.nan)}
     rows = [
@@ -46,9 +46,8 @@ def read(event):
         for stage, held in event.items()
         for text in held.split()
     ]
-    listed, ids = read_series(
-        pd.DataFrame(rows, columns="stage team_id opponent_id best_of team_maps opponent_maps".split())
-    )
+    table = pd.DataFrame(rows, columns="stage team_id opponent_id best_of team_maps opponent_maps".split())
+    listed, ids = read_series(table.assign(match_id=match_ids or "none"))
     return find_phases(listed), ids
 
 
@@ -133,6 +132,11 @@ def test_results_must_bear_out_the_format(event, formats):
 )
 def test_title_odds_keep_to_the_results_so_far(event, expected):
     assert title_odds(event) == expected
+
+
+def test_match_numbers_tell_which_series_are_neighbours():
+    [phase], ids = read({"Quarterfinals": "a>h b>g c>f d>e"}, ["98", "100", "99", "101"])
+    assert "".join(ids[[series.winner for series in phase.series]]) == "acbd"
 
 
 def test_swiss_stops_at_two_wins_or_losses():

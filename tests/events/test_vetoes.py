@@ -64,5 +64,6 @@ def test_series_scores_follow_from_the_chance_of_a_map():
     expected = pd.DataFrame(
         {"team_maps": [2, 2, 1, 0], "opponent_maps": [0, 1, 2, 2], "chance": [0.36, 0.288, 0.192, 0.16]}
     )
-    pd.testing.assert_frame_equal(score_chances(0.648, 3), expected, atol=1e-6)
-    assert score_chances(0.7, 5)["chance"][:3].sum() == pytest.approx(0.7, abs=1e-6)
+    pd.testing.assert_frame_equal(score_chances(0.648, 3, form_sd=0), expected, atol=1e-5)
+    assert score_chances(0.7, 5)["chance"][:3].sum() == pytest.approx(0.7, abs=1e-5)
+    assert score_chances(0.648, 3)["chance"][[0, 3]].sum() > 0.36 + 0.16

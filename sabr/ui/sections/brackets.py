@@ -14,7 +14,11 @@ from sabr.ui import markup, url, words
 from sabr.ui.markup import Column, element
 from sabr.ui.view import View
 
-FORMAT_NAMES = events.FORMATS | {"triple": "Triple elimination", "round-robin": "League table"}
+FORMAT_NAMES = events.FORMATS | {
+    "triple": "Triple elimination",
+    "round-robin": "League table",
+    "swiss": "Teams with the same record meet",
+}
 MAX_FIXED = 200
 # An event with more series than this shows one phase at a time.
 MAX_DRAWN = 80
@@ -117,7 +121,9 @@ class Drawing:
             return title + self._standings(group)
         lanes = events.lanes(group, linked=format != "swiss")
         drawn = (element("div", *map(self._round, rounds), kind="lane") for rounds in lanes)
-        return title + element("div", *drawn, kind=f"bracket {format}")
+        return title + element(
+            "div", *drawn, kind=f"bracket {format}", style=f"--rounds:{max(map(len, lanes))}"
+        )
 
     def _standings(self, group: list[Series]) -> Markup:
         if not any(series.played for series in group):
