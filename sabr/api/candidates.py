@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from sabr.api import matchups, queries
+from sabr.game import INTERNATIONAL
 from sabr.pipeline.ratings import Ratings
 from sabr.rankings.comparison import chances_better as chances_better
 from sabr.rankings.comparison import most_alike
 
-TOP_TIER_TEAMS = 48  # as many as the four VCT leagues hold
+# No source states a tier. An event is tier 1 if this share of its play is by teams that have been to an
+# international event.
+TIER_1_SHARE = 0.25
 # A player plays an agent, or a role, that they had on this share of their last year's maps.
 AGENT_SHARE, ROLE_SHARE = 0.05, 0.15
 
@@ -25,7 +28,8 @@ class Wanted:
     agents: tuple[str, ...] = ()
     country: str | None = None
     region: str | None = None
-    top_tier: bool | None = None
+    tier_1: bool | None = None
+    min_opposition: int = 0
     active_since: pd.Timestamp | None = None
     min_maps: int = 0
     without_team: bool = False
@@ -36,8 +40,8 @@ def profiles(ratings: Ratings) -> pd.DataFrame:
     """Everyone by id, as in the 12 months up to their last map.
 
     Beside the table `people`: `impact`, `impact_sd`, `recent_maps`, the `agents` (most played first) and
-    `roles` that they play, their opponents' mean rating (`opposition`), whether that is `top_tier`, and
-    whether they have `departed` from their last team.
+    `roles` that they play, their opponents' mean rating (`opposition`), whether most maps were `tier_1`,
+    and whether they have `departed` from their last team.
     """
     return ratings.once("profiles", lambda: _profiles(ratings))
 
@@ -45,9 +49,11 @@ def profiles(ratings: Ratings) -> pd.DataFrame:
 def matching(players: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
     """Those rows of `rosters.for_seat`."""
     kept = (players["recent_maps"] >= wanted.min_maps) & players["gain"].notna()
-    for column in ("role", "country", "region", "top_tier"):
+    for column in ("role", "country", "region", "tier_1"):
         if (value := getattr(wanted, column)) is not None:
             kept &= players[column] == value
+    if wanted.min_opposition:
+        kept &= players["opposition"] >= wanted.min_opposition
     if wanted.active_since:
         kept &= players["last_played"] >= wanted.active_since
     if wanted.without_team:
@@ -76,25 +82,27 @@ def chance_above_zero(mean: Any, sd: Any) -> Any:
 
 def _profiles(ratings: Ratings) -> pd.DataFrame:
     sql = f"""
-        WITH picks AS (
+        WITH abroad AS (SELECT unnest([team_id, opponent_id]) FROM series WHERE event_region = ?),
+        tier_1 AS (
+            SELECT event FROM team_history GROUP BY 1
+            HAVING avg((team_id IN (FROM abroad))::INT) >= {TIER_1_SHARE}
+        ),
+        picks AS (
             SELECT player_id, agent, player_maps.role, count(*) AS maps, sum(opponent_rating) AS opposition,
-                count(*) / sum(count(*)) OVER (PARTITION BY player_id) AS share,
-                sum(count(*)) OVER (PARTITION BY player_id, player_maps.role)
-                    / sum(count(*)) OVER (PARTITION BY player_id) AS role_share
+                count(*) FILTER (event IN (FROM tier_1)) AS tier_1_maps,
+                count(*) / sum(count(*)) OVER (PARTITION BY player_id) AS share
             FROM player_maps JOIN people USING (player_id) WHERE date > last_played - INTERVAL 1 YEAR
             GROUP BY player_id, agent, player_maps.role
         )
         SELECT player_id, sum(maps)::BIGINT AS recent_maps, sum(opposition) / sum(maps) AS opposition,
+            2 * sum(tier_1_maps) > sum(maps) AS tier_1,
             ifnull(list(agent ORDER BY maps DESC, agent) FILTER (agent <> '' AND share >= {AGENT_SHARE}), [])
                 AS agents,
-            ifnull(list(DISTINCT role) FILTER (role_share >= {ROLE_SHARE}), []) AS roles
-        FROM picks GROUP BY player_id
+            list(DISTINCT role) FILTER (role_share >= {ROLE_SHARE}) AS roles
+        FROM (SELECT *, sum(share) OVER (PARTITION BY player_id, role) AS role_share FROM picks) GROUP BY 1
     """
-    recent = ratings.results.query(["player_maps", "people"], sql).set_index("player_id")
-    people = ratings.table("people").set_index("player_id", drop=False).rename_axis(None)
-    impacts, teams = matchups.impacts(ratings), ratings.table("teams")
-    people = people.drop(columns=impacts.columns, errors="ignore").join([impacts, recent])
-    weakest = teams.loc[teams["rank"].notna(), "rating"].nlargest(TOP_TIER_TEAMS).min()
-    return people.assign(
-        departed=people.index.isin(queries.departed(ratings)), top_tier=~(people["opposition"] < weakest)
-    )
+    recent = ratings.results.query(["player_maps", "people", "series", "team_history"], sql, [INTERNATIONAL])
+    people, impacts = ratings.table("people"), matchups.impacts(ratings)
+    people = people.drop(columns=impacts.columns, errors="ignore").merge(recent).join(impacts, on="player_id")
+    people = people.set_index("player_id", drop=False).rename_axis(None)
+    return people.assign(departed=people.index.isin(queries.departed(ratings)))

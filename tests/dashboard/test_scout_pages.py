@@ -45,7 +45,7 @@ def test_compare_names_periods_former_teams_and_pools(visit, two_pools):
 
 def test_the_roster_builder_says_what_it_cannot_know(visit, two_pools):
     page = plain(visit("roster", team="owls", role="any"))
-    assert "holds one tier only" in page and "10 players left out" in page and "herons" not in page
+    assert "cannot tell which tiers" in page and "10 players left out" in page and "herons" not in page
     signed = plain(visit("roster", team="owls", five="10,11,13,12,30"))
     assert "connects herons0 to this league" in signed and "usually plays duelist, not sentinel" in signed
     assert "nobody is left to play sentinel" in signed

@@ -10,6 +10,8 @@ from sabr.api import candidates, matchups, rosters
 from sabr.api.candidates import Wanted
 from sabr.api.ratings import load_ratings
 
+SECOND_TIER = "Tier 2|Promotion"
+
 
 @pytest.fixture(scope="module")
 def ratings(tmp_path_factory):
@@ -111,4 +113,6 @@ def test_filters_keep_those_whom_the_maps_say(ratings):
     assert kept(active_since=pd.Timestamp("2026-06-01")) == those(year["date"].max() >= "2026-06-01")
     playing_now = set(maps.tail(200)["player_id"])
     assert kept(without_team=True) and not kept(without_team=True) & playing_now
-    assert kept(top_tier=False) and not kept(top_tier=False) & playing_now
+    assert kept(min_opposition=1600) == those(year["opponent_rating"].mean() >= 1600)
+    in_second_tier = year["event"].agg(lambda events: events.str.contains(SECOND_TIER).mean())
+    assert kept(tier_1=False) == those(in_second_tier >= 0.5) != set()

@@ -20,10 +20,9 @@ from sabr.ui.view import View
 
 PAGE_SIZE = 10
 THIN_MAPS, STALE = 25, pd.Timedelta(days=180)
-LEVELS = {"Top tier": True, "Lower tiers": False}
+LEVELS = {"Tier 1": True, "Below tier 1": False}
 ACTIVITY = {"Past 3 months": 3, "Past 12 months": 12, "Past 2 years": 24, "Any time": None}
 ORDERS = {"Gain": "gain", "Chance it is real": "chance", "Most alike": "likeness"}
-LOWER_TIERS = "Most real signings come from below tier 1, so import Challengers matches to see them."
 
 
 def candidates(view: View, desk: Desk) -> None:
@@ -41,7 +40,7 @@ def candidates(view: View, desk: Desk) -> None:
     rows, pager = url.page_of(len(found), PAGE_SIZE)
     empty = "Nobody matches these filters. Try fewer, a longer period or a lower minimum of maps."
     show(
-        _lower_tiers(view, players),
+        _lower_tiers(view, desk.people),
         markup.small(words.counted(len(found), "candidate"), apart if not connected.all() else ""),
         markup.table(found.iloc[rows], _layout(view, desk, found.iloc[rows], actions=True), empty),
     )
@@ -102,11 +101,9 @@ def _filters(view: View, desk: Desk, players: pd.DataFrame) -> tuple[market.Want
         )
         country = listed("Country", "country", present("country"), format_func=str.upper)
         region = listed("Region", "region", present("region"))
-        level = listed(
-            "Level",
-            "level",
-            LEVELS,
-            help=f"Top tier: the usual opponent would rank among the best {market.TOP_TIER_TEAMS}.",
+        level = listed("Level", "level", LEVELS if desk.people["tier_1"].any() else [])
+        opposition = url.number(
+            st.number_input, "Opponents rated over", "opponents", 0, 0, 3000, step=100, width=170
         )
         months = ACTIVITY[listed("Played in", "active", ACTIVITY, "Past 12 months")]
         usual = int(min(view.ratings.settings.min_maps, desk.people["recent_maps"].max()))
@@ -116,7 +113,8 @@ def _filters(view: View, desk: Desk, players: pd.DataFrame) -> tuple[market.Want
         agents=tuple(played),
         country=country,
         region=region,
-        top_tier=LEVELS.get(level),
+        tier_1=LEVELS.get(level),
+        min_opposition=opposition,
         active_since=view.day - pd.DateOffset(months=months) if months else None,
         min_maps=least,
         without_team=without_team,
@@ -131,8 +129,14 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
         rosters.pool_of(view.career, desk.roster.team_id),
     )
 
+    tiered = desk.people["tier_1"].any()
+
     def name(row: Any) -> Markup:
-        doubts = {"Other role": row.off_role, "Other pool": row.pool != pool, "Lower tier": not row.top_tier}
+        doubts = {
+            "Other role": row.off_role,
+            "Other pool": row.pool != pool,
+            "Below tier 1": tiered and not row.tier_1,
+        }
         badges = (markup.badge(word, "quiet") for word, holds in doubts.items() if holds)
         return markup.join([view.player(row), *badges], " ") + markup.small(view.team_of(row))
 
@@ -156,7 +160,9 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
         columns.REGION._replace(style="minor"),
         Column(
             "Evidence",
-            lambda row: markup.small(evidence(view, row)),
+            lambda row: (
+                markup.small(evidence(view, row)) + markup.small(f"Opponents rated {row.opposition:.0f}")
+            ),
             "extra",
             f"Thin is under {THIN_MAPS} maps. Old is nothing for six months.",
         ),
@@ -176,13 +182,19 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
     ]
 
 
-def _lower_tiers(view: View, players: pd.DataFrame) -> Markup:
-    lower = players.loc[~players["top_tier"] & (players["recent_maps"] >= THIN_MAPS), "last_played"]
-    if lower.empty:
-        return markup.note(f"This data holds one tier only. {LOWER_TIERS}", "slim")
-    if view.day - lower.max() > STALE:
-        return markup.note(f"This data's lower tiers end on {words.day(lower.max())}. {LOWER_TIERS}", "slim")
-    return Markup()
+def _lower_tiers(view: View, people: pd.DataFrame) -> Markup:
+    lower = people.loc[~people["tier_1"], "last_played"]
+    if not people["tier_1"].any():
+        lack = "This data names no international event, so SABR cannot tell which tiers it holds."
+    elif lower.empty:
+        lack = "This data holds tier 1 only."
+    elif view.day - lower.max() > STALE:
+        lack = f"This data has nothing from below tier 1 after {words.day(lower.max())}."
+    else:
+        return Markup()
+    return markup.note(
+        f"{lack} Most real signings come from below tier 1: import Challengers to see them.", "slim"
+    )
 
 
 def _signing(view: View, desk: Desk, player_id: str) -> str:
