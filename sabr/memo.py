@@ -25,6 +25,7 @@ class Lazy(Sequence[Result]):
     """`function(item)` for each item, computed when it is first read."""
 
     def __init__(self, function: Callable[[Any], Result], items: Sequence[Any]) -> None:
+        self.function = function
         self._result, self._length = cache(lambda place: function(items[place])), len(items)
 
     def __len__(self) -> int:

@@ -28,8 +28,8 @@ def test_the_window_ending_in_april_2026():
 
 
 def test_the_reports_leader_is_level_with_ours_on_about_the_reports_data():
-    league = current_dataset().league().until(pd.Timestamp("2026-04-12"))
-    run = Run(league, pd.Timestamp("2026-04-30"), Settings(), no_memo)
+    timeline = current_dataset().timeline().until(pd.Timestamp("2026-04-12"))
+    run = Run(timeline, pd.Timestamp("2026-04-30"), Settings(), no_memo)
     board = player_tables.leaderboard_on_day(run).set_index("player")
     assert board["quality"].iloc[0] - board.loc["marteen", "quality"] < board.loc["marteen", "quality_sd"] / 3
 

@@ -9,6 +9,7 @@ from sabr import display
 from sabr.arrays import Floats, Ints, to_months
 from sabr.evaluation.histogram import histogram
 from sabr.matches import pmr
+from sabr.pipeline.map_ratings import baselines, composite, rate_maps
 from sabr.pipeline.run import Run
 from sabr.rankings.anchor import AXES
 from sabr.settings import PmrVersion
@@ -22,11 +23,11 @@ def pmr_calibration(run: Run) -> pd.DataFrame:
     """For each version: the sd of PMR less overall, the share that clips, and a histogram of shown values."""
     parts = []
     for version in get_args(PmrVersion):
-        ratings = run.rate_maps(version)
+        ratings = rate_maps(run, version)
         raw = pd.Series(ratings.pmr_raw).dropna()
         shown = histogram(display.clip(ratings.pmr_raw), np.linspace(0, 100, 26))
         summary = {
-            "sd": pd.Series(ratings.pmr_raw - run.map_inputs.overall).std(),
+            "sd": pd.Series(ratings.pmr_raw - run.once(baselines).overall).std(),
             "clipped": ((raw < 0) | (raw > 100)).mean(),
             "mean_pmr_sd": pd.Series(ratings.pmr_sd).mean(),
         }
@@ -38,7 +39,7 @@ def shrinkage_by_rounds(run: Run) -> pd.DataFrame:
     """Mean lambda by the map's rounds, beside each axis's split of variance into signal and sampling."""
     parts = []
     for place, axis in enumerate(AXES):
-        rows = run.composite(place)
+        rows = run.once(composite, place)
         weight = pmr.shrinkage(rows, np.zeros(len(rows.noise), dtype=np.int64))
         maps = pd.DataFrame({"weight": weight, "residual": rows.residual, "noise": rows.noise})[rows.measured]
         by_rounds = maps.groupby(pd.Series(run.observations.rounds.round(), name="rounds"))["weight"]
@@ -58,7 +59,7 @@ def shrinkage_by_rounds(run: Run) -> pd.DataFrame:
 
 def serial_correlation(run: Run) -> pd.DataFrame:
     """AR(1) of a player's consecutive residuals within one month, by the days between the two maps."""
-    rows, residuals = run.observations, [run.composite(place).residual for place in range(len(AXES))]
+    rows, residuals = run.observations, [run.once(composite, place).residual for place in range(len(AXES))]
     day, month = np.floor(rows.day), to_months(rows.day)
     rated = np.flatnonzero(~np.isnan(residuals[0]))
     _, group, size = np.unique((rows.player * 10_000 + month)[rated], return_inverse=True, return_counts=True)

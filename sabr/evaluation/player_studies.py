@@ -39,9 +39,9 @@ def vlr_agreement(run: Run) -> pd.DataFrame:
 def _ranked_effects(run: Run) -> dict[pd.Timestamp, pd.DataFrame]:
     """Of the recorded stats, in each full window that ends a month."""
     return {
-        end: pd.DataFrame(fit.mean, fit.player, list(STATS)).loc[
+        end: pd.DataFrame(scores.effect, run.window(end).player, list(STATS)).loc[
             run.window(end).ranked, run.window(end).recorded
         ]
-        for (end, fit), full in zip(run.fits(), run.calendar.full, strict=True)
+        for (end, scores), full in zip(run.all_scores(), run.calendar.full, strict=True)
         if full and end.is_month_end
     }

@@ -1,5 +1,7 @@
 """The report's figures about teams, redrawn from any data."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from sabr.arrays import Flags, Floats, sigmoid
 from sabr.evaluation.histogram import histogram
 from sabr.matches.team_maps import FEATURES
 from sabr.pipeline import team_map_tables, team_tables
+from sabr.pipeline.map_ratings import margins
 from sabr.pipeline.models import load_model, model_names
 from sabr.pipeline.run import Run
 from sabr.settings import Settings
@@ -63,8 +66,9 @@ def margin_features(run: Run) -> pd.DataFrame:
     from sklearn.linear_model import LinearRegression
     from sklearn.metrics import r2_score
 
-    scored = ~np.isnan(run.margins.margin)
-    features, margin = run.margins.features[scored], run.margins.margin[scored]
+    maps = run.once(margins)
+    scored = ~np.isnan(maps.margin)
+    features, margin = maps.features[scored], maps.margin[scored]
     if len(margin) < MIN_SCORED_MAPS:
         return pd.DataFrame()
     split, scores = int(TRAINING_SHARE * len(margin)), []
@@ -79,7 +83,7 @@ def margin_features(run: Run) -> pd.DataFrame:
     slopes = LinearRegression(fit_intercept=False).fit(features, margin).coef_
     helps = np.diff(scores, prepend=0) > 0
     return pd.DataFrame(
-        {"feature": list(FEATURES), "slope": slopes, "held_out_r2": scores, "helps": helps, "kept": helps}
+        {"feature": list(FEATURES), "slope": slopes, "held_out_r2": scores, "helps": helps}
     )
 
 
@@ -93,7 +97,7 @@ def result_against_performance(run: Run) -> pd.DataFrame:
 
 def _forecasts_by_beta(run: Run, layer: str) -> Floats:
     """A forecast's log-odds are linear in beta, so two runs give the whole grid."""
-    ends = (run.under(Settings(team_layer=layer, beta=beta)) for beta in (0, 1))
+    ends = (replace(run, settings=Settings(team_layer=layer, beta=beta)) for beta in (0, 1))
     shrunk, raw = (np.log(1 / end.team_ratings.win_probability - 1) for end in ends)
     return sigmoid(-shrunk - np.outer(BETA_GRID, raw - shrunk))
 

@@ -44,20 +44,20 @@ def compose(residual: Floats, sampling_variance: Floats, weights: Floats) -> Com
 
     A missing stat takes its expected value given the others, the residuals being jointly normal.
     """
-    used = np.flatnonzero(weights)
-    residual, sampling_variance, weights = residual[:, used], sampling_variance[:, used], weights[used]
+    noise, used = _filled_with_means(sampling_variance) @ weights**2, np.flatnonzero(weights)
+    residual, weights = residual.take(used, axis=1), weights[used]
     total, unknown = residual @ weights, np.zeros(len(residual))
     partial = np.flatnonzero(np.isnan(total))
     covariance = _covariance(residual, partial)
-    patterns, pattern = np.unique(~np.isnan(residual[partial]), axis=0, return_inverse=True)
-    for number, has in enumerate(patterns):
-        rows = partial[pattern.ravel() == number]
+    pattern = np.isnan(residual[partial]) @ 2 ** np.arange(len(used))
+    for code in np.unique(pattern):
+        rows = partial[pattern == code]
+        has = ~np.isnan(residual[rows[0]])
         slopes = np.linalg.solve(covariance[has][:, has], covariance[has] @ weights)
         total[rows] = residual[rows][:, has] @ slopes if has.any() else np.nan
         unknown[rows] = weights @ covariance @ weights - slopes @ covariance[has] @ weights
     if not len(used):
         total[:] = np.nan
-    noise = _filled_with_means(sampling_variance) @ weights**2
     return Composite(total, noise, np.where(np.isnan(total), np.nan, np.maximum(unknown, 0)))
 
 
@@ -91,9 +91,9 @@ def rate_maps(overall: Floats, rows: Composite, group: Ints, player_sd: float, v
     return to_ratings(overall, rows, weight, player_sd if version == "v1" else _residual_sd(rows))
 
 
-def performance(skill: Floats, residual: Floats) -> Floats:
+def performance(output: Floats) -> Floats:
     """How well a map was played, by whomever: effects plus unshrunk residuals, on a scale of their own."""
-    return display.clip(display.to_points(skill + residual, skill + residual))
+    return display.clip(display.to_points(output, output))
 
 
 def _residual_sd(rows: Composite) -> float:

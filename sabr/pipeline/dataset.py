@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from sabr.errors import SabrError
 from sabr.league import League
+from sabr.pipeline.timeline import Timeline
 from sabr.sources.simulated import simulate
 from sabr.store.facts import Snapshot, current_snapshot, read_league, share_of_scrims
 
@@ -34,11 +35,14 @@ class Dataset:
         return share_of_scrims(self.snapshot) if self.snapshot else 0
 
     def league(self, scrims: bool = False) -> League:
+        return self.timeline(scrims).league
+
+    def timeline(self, scrims: bool = False) -> Timeline:
         with _reading:
-            league = _read(self.snapshot, scrims)
-        if league.series.empty:
+            timeline = _read(self.snapshot, scrims)
+        if timeline.league.series.empty:
             raise SabrError("The store holds only scrims. Rate them with the setting `scrims = true`.")
-        return league
+        return timeline
 
 
 def current_dataset() -> Dataset:
@@ -46,5 +50,5 @@ def current_dataset() -> Dataset:
 
 
 @lru_cache(maxsize=2)
-def _read(snapshot: Snapshot | None, scrims: bool) -> League:
-    return read_league(snapshot, scrims) if snapshot else simulate(DEMO_SEED).league
+def _read(snapshot: Snapshot | None, scrims: bool) -> Timeline:
+    return Timeline(read_league(snapshot, scrims) if snapshot else simulate(DEMO_SEED).league)

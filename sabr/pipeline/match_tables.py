@@ -8,6 +8,7 @@ from sabr.arrays import to_months
 from sabr.game import ROLES
 from sabr.matches.series import rate_series
 from sabr.pipeline.labels import columns_at, player_labels, take, team_labels
+from sabr.pipeline.map_ratings import rated_maps
 from sabr.pipeline.run import Run
 from sabr.pipeline.table import (
     EVENT,
@@ -62,7 +63,7 @@ RATINGS = {
     shrinkage=number("The share of the map's surprise that `pmr` keeps."),
 )
 def player_maps(run: Run) -> Values:
-    league, rows, rated, stream = run.league, run.observations, run.rated_maps, run.stream
+    league, rows, rated, stream = run.league, run.observations, run.once(rated_maps), run.stream
     team_map = rated["team_map"].to_numpy()
     appearance = 2 * rows.series + team_map % 2
     score = league.maps[list(MAP_SCORE)].to_numpy(float).ravel()
@@ -80,8 +81,7 @@ def player_maps(run: Run) -> Values:
         **league.player_maps[["agent", *BOX_SCORE]],
         "team_rating": before[appearance],
         "opponent_rating": before[appearance ^ 1],
-        "baseline_maps": run.map_inputs.baseline_maps,
-        **rated[[*RATINGS, "shrinkage"]],
+        **rated[[*RATINGS, "baseline_maps", "shrinkage"]],
     }
 
 
@@ -93,7 +93,8 @@ def player_maps(run: Run) -> Values:
     mvp=flag("The best performance of the series. Nobody is, unless both teams have stats for every map."),
 )
 def player_series(run: Run) -> Values:
-    rated = rate_series(run.rated_maps.dropna(subset="pmr"), run.stream.maps_won.sum(axis=1))
+    maps = run.once(rated_maps)[["series", "team_map", "player", "residual", *RATINGS]]
+    rated = rate_series(maps.dropna(subset="pmr"), run.stream.maps_won.sum(axis=1))
     rows, row = run.observations, rated.pop("row").to_numpy(np.int64)
     return {
         **columns_at(run.league.series, rows.series[row], "match_id", "date"),
@@ -120,7 +121,7 @@ def player_series(run: Run) -> Values:
     overall_tier=text("The same across the pool's regions."),
 )
 def seasons(run: Run) -> Values:
-    league, rows, inputs = run.league, run.observations, run.map_inputs
+    league, rows = run.league, run.observations
     event, month = league.series["event"], to_months(run.stream.day)
     maps = {
         "season": league.series["date"].dt.year.to_numpy(np.int64)[rows.series],
@@ -128,8 +129,7 @@ def seasons(run: Run) -> Values:
         "player": rows.player,
         "pool": run.player_pools[rows.player],
         "region": run.stream.region[rows.series, league.player_maps["side"].to_numpy(np.int64)],
-        # Effect plus residual is the box score less its context, with nothing shrunk.
-        "score": inputs.skill + inputs.composite.residual,
+        "score": run.once(rated_maps)["output"],
     }
     board = season_board(pd.DataFrame(maps, copy=False).dropna(subset="score"))
     row = board.pop("row").to_numpy(np.int64)

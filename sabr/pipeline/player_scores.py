@@ -52,23 +52,23 @@ def identity(run: Run, last_row: Ints, role: Ints) -> dict[str, Any]:
     }
 
 
-def scores(run: Run, end: pd.Timestamp) -> dict[str, Any]:
+def window_columns(run: Run, end: pd.Timestamp) -> dict[str, Any]:
     """AS_OF and SCORES, in the order of the window's players."""
-    window, fit, yardstick = run.window(end), run.fit(end), run.yardstick(end)
-    points, sd = yardstick.points(fit.mean), yardstick.points_sd(fit.covariance)
+    window, scores = run.window(end), run.scores(end)
+    points, sd = scores.points, scores.sd
     columns = {
         "as_of": np.full(len(points), end.to_datetime64(), dtype="datetime64[us]"),
         "pool": window.pool,
         "maps": window.maps,
         "rank": standing.ranks(points[:, 0], window.ranked, window.pool),
-        "built_in_scales": np.full(len(points), yardstick.built_in_scales),
+        "built_in_scales": np.full(len(points), run.anchor.built_in_scales),
         "provisional": ~window.ranked,
     }
     for place, axis in enumerate(AXES):
         columns |= standing.score(axis, points[:, place], sd[:, place])
     for place, name in enumerate(STATS):
-        columns[f"{name}_effect"] = fit.mean[:, place]
-        columns[f"{name}_effect_sd"] = np.sqrt(fit.covariance[:, place, place])
+        columns[f"{name}_effect"] = scores.effect[:, place]
+        columns[f"{name}_effect_sd"] = scores.effect_sd[:, place]
     return columns
 
 

@@ -11,7 +11,7 @@ from sabr.errors import SabrError
 from sabr.game import ROLES
 from sabr.pipeline.labels import text_by_id
 from sabr.pipeline.odds_tables import impact_by_code
-from sabr.pipeline.player_scores import AS_OF, IDENTITY, SCORES, dates, identity, scores
+from sabr.pipeline.player_scores import AS_OF, IDENTITY, SCORES, dates, identity, window_columns
 from sabr.pipeline.run import Run
 from sabr.pipeline.table import COUNTRY, POOL, Values, interval_columns, score_columns, table
 from sabr.players.fit import CONTEXTS
@@ -85,22 +85,19 @@ def leaderboard_on_day(run: Run) -> Values:
     export="trajectories",
 )
 def trajectories(run: Run) -> Values:
-    drift, error = drift_by_window(run.calendar, [fit.mean for _, fit in run.fits()])
+    drift, error = drift_by_window(run.calendar, [scores.effect for _, scores in run.all_scores()])
     drift, drift_sd, parts = drift @ run.anchor.weights.T, run.anchor.points_sd(error), []
-    for number_of_window, (end, fit) in enumerate(run.fits()):
-        window, yardstick = run.window(end), run.yardstick(end)
-        looks_back = len(fit.hindsight) > 0
-        points = yardstick.points(fit.hindsight if looks_back else fit.mean)
-        sd = yardstick.points_sd(fit.hindsight_covariance if looks_back else fit.covariance)
-        part = scores(run, end) | standing.score("hindsight", points[:, 0], sd[:, 0])
-        part["played"] = window.last_row >= window.rows.stop - len(fit.residual)
+    for number_of_window, (end, scores) in enumerate(run.all_scores()):
+        window, points = run.window(end), scores.points
+        part = window_columns(run, end) | standing.score("hindsight", points[:, -1], scores.sd[:, -1])
+        part["played"] = window.last_row >= window.rows.stop - len(scores.residual)
         # Otherwise maps that drop out of the window would move a player who did not play.
         part["solid"] = window.ranked & part["played"]
         for place, axis in enumerate(AXES):
             part[f"{axis}_drift"] = np.full(len(points), drift[number_of_window, place])
             part[f"{axis}_drift_sd"] = np.full(len(points), drift_sd[number_of_window, place])
         parts.append(part | {"last_row": window.last_row, "role": window.role})
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    columns = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
     labels = identity(run, columns.pop("last_row"), columns.pop("role"))
     return columns | labels
 
@@ -126,7 +123,7 @@ def people(run: Run) -> Values:
 
 def _players_at(run: Run, end: pd.Timestamp) -> dict[str, Any]:
     """Everyone who played in one window: the ranked first, pool by pool, and best first."""
-    window, fit, yardstick, columns = run.window(end), run.fit(end), run.yardstick(end), scores(run, end)
+    window, fit, yardstick, columns = run.window(end), run.fit(end), run.yardstick(end), window_columns(run, end)
     quality, shared, peers = columns["quality_raw"], main_directions(fit.shared), (window.ranked, window.pool)
     low, high = standing.rank_intervals(quality, columns["quality_sd"], shared, *peers).T
     percentile, role_utility = standing.within_role(quality, columns["utility_raw"], window.role, *peers)
@@ -164,7 +161,7 @@ def _form(run: Run, end: pd.Timestamp) -> Floats:
     form = np.full(len(run.league.players[1]), np.nan)
     if (recent := run.window_model) is not run and (window := recent.window(end)).ranked.any():
         try:
-            quality = recent.anchor.points(recent.fit(end).mean)[:, 0]
+            quality = recent.scores(end).points[:, 0]
         except SabrError:  # Data that the window model refuses still gets its career ratings.
             return form
         form[window.player[window.ranked]] = display.clip(quality[window.ranked])

@@ -55,8 +55,8 @@ class Ratings:
         return self.results.rows(name, **where)
 
     def fit_all(self, progress: Progress | None = None) -> None:
-        """Run layers 1 and 2 on every window, which is the slow part."""
-        self.once("fitted", lambda: self.results.stored or sum(1 for _ in self.run.fits(progress)))
+        """Run layers 1 to 3 on every window, which is the slow part."""
+        self.once("fitted", lambda: self.results.stored or sum(1 for _ in self.run.all_scores(progress)))
 
     def store(self, progress: Progress | None = None) -> None:
         self.fit_all(progress)
@@ -76,7 +76,7 @@ class Ratings:
             self.once("prepared", store_if_possible)
 
     def _start_run(self) -> Run:
-        return Run.on(self.dataset.league(self.settings.scrims), self.as_of, self.settings, shared_cache())
+        return Run.on(self.dataset.timeline(self.settings.scrims), self.as_of, self.settings, shared_cache())
 
 
 _open: LRUCache[tuple[Path, Dataset, Settings, pd.Timestamp | None], tuple[Ratings, int]]

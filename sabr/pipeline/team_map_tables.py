@@ -7,6 +7,7 @@ import pandas as pd
 
 from sabr.arrays import Floats, Ints, group_means
 from sabr.matches import team_maps as ratings
+from sabr.pipeline import map_ratings
 from sabr.pipeline.labels import columns_at, take, team_labels
 from sabr.pipeline.run import Run
 from sabr.pipeline.table import (
@@ -46,11 +47,11 @@ RECORD_DAYS = 365
     quadrant=text(f"How the two compare: {', '.join(ratings.QUADRANTS)}."),
 )
 def team_maps(run: Run) -> Values:
-    league, margins, team_map = run.league, run.margins, run.rated_maps["team_map"].to_numpy()
-    series = league.maps["series"].to_numpy(np.int64)
+    league, margins, rated = run.league, run.once(map_ratings.margins), run.once(map_ratings.rated_maps)
+    series, team_map = league.maps["series"].to_numpy(np.int64), rated["team_map"].to_numpy()
     score, team = league.maps[list(MAP_SCORE)].to_numpy(float), run.stream.team[series]
     result = ratings.result_ratings(margins.margin, margins.expected).ravel()
-    performance = group_means(team_map, run.rated_maps["pmr"].to_numpy(), team.size)
+    performance = group_means(team_map, rated["pmr"].to_numpy(), team.size)
     kills = group_means(team_map, league.player_maps["kills"].to_numpy(float), team.size).reshape(-1, 2)
     return {
         **columns_at(league.series, series.repeat(2), "match_id", "date", "event", "patch"),
@@ -82,7 +83,7 @@ def team_maps(run: Run) -> Values:
     surprise_sd=number("Its sd."),
 )
 def map_records(run: Run) -> Values:
-    stream, margins, series = run.stream, run.margins, run.league.maps["series"].to_numpy(np.int64)
+    stream, margins, series = run.stream, run.once(map_ratings.margins), run.league.maps["series"].to_numpy(np.int64)
     arena, names = pd.factorize(run.league.maps["map"])
     team, margin = stream.team[series].ravel(), _both_sides(margins.margin)
     age = stream.day[latest_appearance(stream) // 2][team] - stream.day[series].repeat(2)

@@ -6,7 +6,7 @@ import pandas as pd
 from sabr.pipeline.player_scores import AS_OF, BUILT_IN_SCALES, IDENTITY, identity
 from sabr.pipeline.run import Run
 from sabr.pipeline.table import Values, table
-from sabr.rankings.anchor import AXES
+from sabr.rankings.anchor import AXES, anchor_of
 from sabr.rated_stats import STATS
 from sabr.schema import flag, moment, number, text, whole
 
@@ -37,12 +37,12 @@ def windows(run: Run) -> Values:
 @table("window: the best ranked player of its main pool, by the anchor then in force", AS_OF | IDENTITY)
 def leaders(run: Run) -> Values:
     ends, rows, roles, anchor = [], [], [], None
-    for (end, fit), full in zip(run.fits(), run.calendar.full, strict=True):
+    for (end, scores), full in zip(run.all_scores(), run.calendar.full, strict=True):
         window = run.window(end)
         if anchor is None or (full and end.is_month_end):
-            anchor = run.anchor_at(end) if full else None
+            anchor = anchor_of(window, scores.effect) if full else None
         if anchor and len(contenders := np.flatnonzero(window.main)) >= MIN_RANKED_TO_LEAD:
-            best = contenders[anchor.points(fit.mean[contenders])[:, 0].argmax()]
+            best = contenders[anchor.points(scores.effect[contenders])[:, 0].argmax()]
             ends.append(end)
             rows.append(window.last_row[best])
             roles.append(window.role[best])
@@ -87,9 +87,9 @@ def loadings(run: Run) -> Values:
     ess=number("Its smallest effective sample size."),
 )
 def diagnostics(run: Run) -> Values:
-    sampled = dict(run.fits()) if run.settings.engine == "nuts" else {}
+    sampled = run.ends if run.settings.engine == "nuts" else run.ends[:0]
     index = pd.MultiIndex.from_product(
-        [pd.DatetimeIndex(list(sampled)), list(STATS)], names=["as_of", "stat"]
+        [sampled, list(STATS)], names=["as_of", "stat"]
     )
-    values = np.reshape([fit.diagnostics for fit in sampled.values()], (-1, 2))
+    values = np.reshape([run.fit(end).diagnostics for end in sampled], (-1, 2))
     return pd.DataFrame(values, index, ["r_hat", "ess"]).dropna().reset_index()

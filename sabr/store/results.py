@@ -82,7 +82,7 @@ class Results:
             folder.mkdir(parents=True, exist_ok=True)
             with self._computing, ThreadPoolExecutor(1) as writer:
                 missing = [name for name in self._names if self._read(name) is None]
-                for written in [writer.submit(_write, folder, name, self._table(name)) for name in missing]:
+                for written in [writer.submit(_write, folder, name, self._compute(name)) for name in missing]:
                     written.result()
                 self._tables.clear()
         except OSError as error:

@@ -45,7 +45,8 @@ def test_one_more_day_refits_one_window_and_gives_a_cold_builds_results(
         part.to_parquet(tmp_path / f"{name}.parquet")
         sabr.import_files(tmp_path / f"{name}.parquet")
         sabr.build(model)
-    assert (computed["rate"], computed["fit"]) == (1, 1)
+    # The career model's two steps, and for its Form the window model's two.
+    assert sorted(computed.elements()) == {"window": ["fit", "walk"], "career": ["adjust", "fit", "walk", "walk"]}[model]
     warm = sabr.export("player-maps", model), sabr.export("players", model)
     restart()
     shutil.rmtree(home / "cache")
@@ -57,8 +58,8 @@ def test_one_more_day_refits_one_window_and_gives_a_cold_builds_results(
 @pytest.mark.parametrize(
     ("change", "recomputed"),
     [
-        ({"beta": 0.5}, {"rate", "fit"}),
-        ({"team_layer": "glicko2"}, {"rate", "fit"}),
+        ({"beta": 0.5}, {"fit"}),
+        ({"team_layer": "glicko2"}, {"walk", "fit"}),
         ({"own_team_control": False}, {"fit"}),
         ({"min_maps": 25}, set()),
         ({"pmr_version": "v1.1"}, set()),
@@ -81,8 +82,9 @@ def test_a_setting_recomputes_only_its_layer_and_later_ones_and_only_once(
 def test_visitors_who_want_the_same_missing_result_share_one_computation(small_store, computed):
     with ThreadPoolExecutor(8) as pool:
         boards = list(pool.map(lambda _: sabr.build("window").table("leaderboard"), range(8)))
-    assert computed["rate"] == 1
-    assert computed["fit"] == sum(len(fit.player) > 0 for _, fit in load_ratings("window").run.fits())
+    run = load_ratings("window").run
+    assert computed["walk"] == run.league.series["date"].dt.to_period("Q").nunique()
+    assert computed["fit"] == sum(len(run.window(end).player) > 0 for end in run.ends)
     assert all(board.equals(boards[0]) for board in boards)
 
 

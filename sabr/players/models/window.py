@@ -1,6 +1,6 @@
 """The published player model: an independent SIDO fit for each stat, on the past few months."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from sabr.arrays import Z90, Floats, Ints, group_means
 from sabr.errors import SabrError
 from sabr.levels import Levels
-from sabr.memo import Lazy, Memo
+from sabr.memo import Memo
 from sabr.players.fit import CONTEXTS, Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
 from sabr.players.window import sido
@@ -47,14 +47,12 @@ def prepare(rows: Observations, own_team_control: bool) -> Window:
     return Window(players, design, sido.responses(rows.stats, rows.rounds))
 
 
-def rate(
-    rows: Observations, levels: Levels, periods: Sequence[Period], settings: Settings, memo: Memo
-) -> Sequence[PlayerFit]:
+def rate(rows: Observations, levels: Levels, settings: Settings, memo: Memo) -> Callable[[Period], PlayerFit]:
     def fit_period(period: Period) -> PlayerFit:
         inside = rows.between(period.start, period.stop)
         return memo(fit, inside, period, settings, memo) if len(inside) else empty_fit()
 
-    return Lazy(fit_period, periods)
+    return fit_period
 
 
 def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> PlayerFit:
