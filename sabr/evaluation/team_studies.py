@@ -82,9 +82,7 @@ def margin_features(run: Run) -> pd.DataFrame:
         scores.append(r2_score(actual.ravel(), expected.ravel()))
     slopes = LinearRegression(fit_intercept=False).fit(features, margin).coef_
     helps = np.diff(scores, prepend=0) > 0
-    return pd.DataFrame(
-        {"feature": list(FEATURES), "slope": slopes, "held_out_r2": scores, "helps": helps}
-    )
+    return pd.DataFrame({"feature": list(FEATURES), "slope": slopes, "held_out_r2": scores, "helps": helps})
 
 
 def result_against_performance(run: Run) -> pd.DataFrame:

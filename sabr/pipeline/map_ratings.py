@@ -33,7 +33,9 @@ def baselines(run: Run) -> Baselines:
 
 def composite(run: Run, axis: int) -> pmr.Composite:
     """Every row's residuals, composed for quality (0) or utility (1)."""
-    residual, noise = zip(*((part.residual, part.sampling_variance) for _, part in run.all_scores()), strict=True)
+    residual, noise = zip(
+        *((part.residual, part.sampling_variance) for _, part in run.all_scores()), strict=True
+    )
     return pmr.compose(np.concatenate(residual), np.concatenate(noise), run.anchor.composition[axis])
 
 

@@ -123,7 +123,12 @@ def people(run: Run) -> Values:
 
 def _players_at(run: Run, end: pd.Timestamp) -> dict[str, Any]:
     """Everyone who played in one window: the ranked first, pool by pool, and best first."""
-    window, fit, yardstick, columns = run.window(end), run.fit(end), run.yardstick(end), window_columns(run, end)
+    window, fit, yardstick, columns = (
+        run.window(end),
+        run.fit(end),
+        run.yardstick(end),
+        window_columns(run, end),
+    )
     quality, shared, peers = columns["quality_raw"], main_directions(fit.shared), (window.ranked, window.pool)
     low, high = standing.rank_intervals(quality, columns["quality_sd"], shared, *peers).T
     percentile, role_utility = standing.within_role(quality, columns["utility_raw"], window.role, *peers)

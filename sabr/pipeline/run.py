@@ -80,7 +80,11 @@ class Run:
     def window_model(self) -> "Run":
         """The same matches by the published method, unless this run's players are rated by it already."""
         published = Settings(min_maps=self.settings.min_maps)
-        return self if self.settings.player_layer == published.player_layer else replace(self, settings=published)
+        return (
+            self
+            if self.settings.player_layer == published.player_layer
+            else replace(self, settings=published)
+        )
 
     # Layer 1
 
@@ -95,7 +99,9 @@ class Run:
     def observations(self) -> Observations:
         rows, strength = self.timeline.rows, (self.team_ratings.before - START_RATING) / RATING_SCALE
         side = self.league.player_maps["side"].to_numpy(np.int64)  # SHIM
-        return replace(rows, team_strength=strength[rows.series, side], opponent_strength=strength[rows.series, 1 - side])
+        return replace(
+            rows, team_strength=strength[rows.series, side], opponent_strength=strength[rows.series, 1 - side]
+        )
 
     @cached_property
     def player_model(self) -> ModuleType:
@@ -116,7 +122,13 @@ class Run:
     def _fit_period(self) -> Callable[[Period], PlayerFit]:
         levels, settings = self.team_ratings.levels, self.settings.for_players()
         if "periods" in inspect.signature(self.player_model.rate).parameters:  # SHIM
-            return lru_cache(2)(self.player_model.rate(self.observations, levels, [self.period(self.day)], settings, self.memo).function if len(self.observations) else lambda period: __import__("sabr.players.fit").players.fit.empty_fit())
+            return lru_cache(2)(
+                self.player_model.rate(
+                    self.observations, levels, [self.period(self.day)], settings, self.memo
+                ).function
+                if len(self.observations)
+                else lambda period: __import__("sabr.players.fit").players.fit.empty_fit()
+            )
         return lru_cache(maxsize=2)(self.player_model.rate(self.observations, levels, settings, self.memo))
 
     # Layer 3
@@ -172,7 +184,9 @@ class Run:
 
     def _score(self, end: pd.Timestamp) -> Scores:
         yardstick, fit = self.yardstick(end), self.fit(end)
-        later = (fit.hindsight, fit.hindsight_covariance) if len(fit.hindsight) else (fit.mean, fit.covariance)
+        later = (
+            (fit.hindsight, fit.hindsight_covariance) if len(fit.hindsight) else (fit.mean, fit.covariance)
+        )
         return Scores(
             effect=fit.mean,
             effect_sd=np.sqrt(np.einsum("pss->ps", fit.covariance)),

@@ -83,7 +83,11 @@ def team_maps(run: Run) -> Values:
     surprise_sd=number("Its sd."),
 )
 def map_records(run: Run) -> Values:
-    stream, margins, series = run.stream, run.once(map_ratings.margins), run.league.maps["series"].to_numpy(np.int64)
+    stream, margins, series = (
+        run.stream,
+        run.once(map_ratings.margins),
+        run.league.maps["series"].to_numpy(np.int64),
+    )
     arena, names = pd.factorize(run.league.maps["map"])
     team, margin = stream.team[series].ravel(), _both_sides(margins.margin)
     age = stream.day[latest_appearance(stream) // 2][team] - stream.day[series].repeat(2)

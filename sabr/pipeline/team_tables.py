@@ -29,8 +29,8 @@ from sabr.teams.stream import NOBODY
 
 # With more of its last starters gone to other teams, a team has no line-up left.
 MAX_DEPARTED = 2
-# Longer than any off-season. In open circuits, which lose many teams, a whole year counts as active.
-MAX_IDLE_DAYS = 240
+# Longer than an off-season. In open circuits, which lose many teams, a whole year counts as active.
+MAX_IDLE_DAYS = 210
 FORECAST = {"win_probability": number("The chance that `team` wins the series, as known before it.")}
 
 

@@ -26,12 +26,16 @@ class Timeline:
     def stream(self) -> MatchStream:
         if not self.whole:
             return match_stream(self.league)
-        return MatchStream(*(column[: len(self.league.series)] for column in vars(self.whole.stream).values()))
+        return MatchStream(
+            *(column[: len(self.league.series)] for column in vars(self.whole.stream).values())
+        )
 
     @cached_property
     def rows(self) -> Observations:
         """Without the teams' strengths."""
         if not self.whole:
+            if hasattr(Observations, "against"):  # SHIM
+                return observe(self.league)
             return observe(self.league, np.zeros((len(self.league.series), 2)))
         return self.whole.rows[: len(self.league.player_maps)]
 
@@ -41,7 +45,9 @@ class Timeline:
         if not self.whole:
             return find_links(stream.day, stream.team, rows.series, rows.player, rows.team)
         first_team = self.whole.links.first_team[: rows.player.max(initial=-1) + 1]
-        return replace(self.whole.links, series_day=stream.day, series_teams=stream.team, first_team=first_team)
+        return replace(
+            self.whole.links, series_day=stream.day, series_teams=stream.team, first_team=first_team
+        )
 
     @cached_property
     def region_names(self) -> pd.Index:

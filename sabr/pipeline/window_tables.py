@@ -88,8 +88,6 @@ def loadings(run: Run) -> Values:
 )
 def diagnostics(run: Run) -> Values:
     sampled = run.ends if run.settings.engine == "nuts" else run.ends[:0]
-    index = pd.MultiIndex.from_product(
-        [sampled, list(STATS)], names=["as_of", "stat"]
-    )
+    index = pd.MultiIndex.from_product([sampled, list(STATS)], names=["as_of", "stat"])
     values = np.reshape([run.fit(end).diagnostics for end in sampled], (-1, 2))
     return pd.DataFrame(values, index, ["r_hat", "ess"]).dropna().reset_index()

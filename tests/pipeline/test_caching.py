@@ -38,7 +38,7 @@ def test_one_more_day_refits_one_window_and_gives_a_cold_builds_results(
     small_league, tmp_path, home, computed, model
 ):
     rows = small_league.rows
-    last_day = rows["date"].dt.normalize() == rows["date"].max().normalize()
+    last_day = rows["date"] >= small_league.league.last_day
     for name, part in {"before": rows[~last_day], "day": rows[last_day]}.items():
         restart()
         computed.clear()
@@ -46,7 +46,10 @@ def test_one_more_day_refits_one_window_and_gives_a_cold_builds_results(
         sabr.import_files(tmp_path / f"{name}.parquet")
         sabr.build(model)
     # The career model's two steps, and for its Form the window model's two.
-    assert sorted(computed.elements()) == {"window": ["fit", "walk"], "career": ["adjust", "fit", "walk", "walk"]}[model]
+    assert (
+        sorted(computed.elements())
+        == {"window": ["fit", "walk"], "career": ["adjust", "fit", "walk", "walk"]}[model]
+    )
     warm = sabr.export("player-maps", model), sabr.export("players", model)
     restart()
     shutil.rmtree(home / "cache")

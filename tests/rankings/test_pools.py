@@ -69,6 +69,13 @@ def test_a_team_with_few_series_is_provisional(tmp_path, model):
 
 
 @both_models
+def test_a_team_that_has_long_stopped_playing_is_provisional_even_where_most_have(tmp_path, model):
+    gone = [matches.series(n, f"A{n}", f"B{n}", date="2024-06-01") for n in range(3)]
+    matches.load(tmp_path / "a.csv", *gone, matches.series(9, "A0", "B1", date="2025-02-01"))
+    assert set(sabr.export("teams", model)["team"]) == {"A0", "B1"}
+
+
+@both_models
 @pytest.mark.parametrize(("movers", "ranked"), [(2, True), (3, False), (5, False)])
 def test_a_team_whose_players_have_left_is_provisional_until_it_fields_others(
     tmp_path, model, movers, ranked
