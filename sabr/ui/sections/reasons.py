@@ -20,7 +20,7 @@ STEPS = {
     "Agents": "Some agents collect more kills and damage whoever plays them. This takes that head start "
     "away, and makes it up to those who play supporting agents.",
     "Maps": "Some maps give higher numbers than others.",
-    "Shrinkage": "The part of the record that is put down to luck, or that lies too far in the past.",
+    "Shrinkage": "Luck is taken out, and old maps count for less. It adds points if recent maps were better.",
     "End of scale": "Quality stops at 0 and at 100.",
 }
 
