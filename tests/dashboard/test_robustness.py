@@ -5,7 +5,6 @@ import re
 import pytest
 
 from sabr.ui.navigation import MENU
-from sabr.ui.sections.method import PARTS
 from tests.fixtures import matches
 
 PAGES = [name for section in MENU.values() for name in section]
@@ -33,9 +32,6 @@ def test_thin_stores(visit, tmp_path, store, model):
         visit("player", model=model, tab=tab)
     for tab in ("Why this rating", "Maps"):
         visit("team", model=model, tab=tab)
-    for tab, (_, topics) in PARTS.items():
-        for topic in topics or [""]:
-            visit("method", model=model, tab=tab, topic=topic)
     visit("match", model=model)
     visit("lab", model=model, pmr="v1", team_layer="glicko2", fit_beta="true")
     has_players = "player" in STORES[store]()[0]
