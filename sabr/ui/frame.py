@@ -25,6 +25,7 @@ def open_page() -> View:
     navigation.ensure_menu()
     dataset = current_dataset()
     st.session_state["simulated"] = dataset.simulated
+    _follow_new_data(dataset)
     top = st.container(gap="xsmall")
     masthead = top.container(key="masthead", horizontal=True, vertical_alignment="center")
     with masthead:
@@ -40,12 +41,12 @@ def open_page() -> View:
         with st.spinner("Rating the matches"):
             ratings.prepare(progress)
         first, last = ratings.table("summary").iloc[0][["first_day", "last_day"]]
-        day, objection = _chosen_day(dataset, first, last)
+        day, objection = _chosen_day(first, last)
         if day < last:
             ratings = open_ratings(dataset, ratings.settings, day)
             ratings.prepare(progress)
     view = View(ratings, model, day)
-    st.session_state["day"] = (day.date(), day == last, dataset.version)
+    st.session_state["latest"] = (last.date(), dataset.version)
     if any(url.one(name) != value for name, value in view.parameters().items()):
         st.query_params.update(view.parameters())
 
@@ -100,14 +101,18 @@ def _rates_scrims(dataset: Dataset) -> bool:
     return url.one("scrims").lower() == "true" or dataset.share_of_scrims == 1
 
 
-def _chosen_day(dataset: Dataset, first: pd.Timestamp, last: pd.Timestamp) -> tuple[pd.Timestamp, str]:
-    """The URL's date, or the nearest that has data and why. Whoever was on the latest day stays on it."""
-    shown, following, version = st.session_state.get("day", (None, True, dataset.version))
+def _follow_new_data(dataset: Dataset) -> None:
+    """Whoever was on the latest day when matches arrived stays on the latest day."""
+    latest, version = st.session_state.get("latest", (None, dataset.version))
+    if version != dataset.version and url.day("as_of") == latest:
+        st.query_params.pop("as_of", None)
+
+
+def _chosen_day(first: pd.Timestamp, last: pd.Timestamp) -> tuple[pd.Timestamp, str]:
+    """The URL's date, or else the nearest that has data, and why."""
     wanted = url.day("as_of")
     if wanted is None:
         return last, f"“{url.one('as_of')}” is not a date like 2026-04-30." if url.one("as_of") else ""
-    if following and wanted == shown and version != dataset.version:
-        return last, ""
     day = pd.Timestamp(min(max(wanted, first.date()), last.date()))
     if day.date() == wanted:
         return day, ""

@@ -65,7 +65,7 @@ def demo(demo_tab, demo_site, monkeypatch):
 
 @pytest.fixture
 def visit(monkeypatch):
-    """Opens a page, fails if it raised, and gives the HTML of its panels."""
+    """Opens a page, fails if it raised, and gives the HTML of its panels, less links and quoted input."""
     shown = []
     monkeypatch.setattr(panel, "_component", lambda: lambda data, **_: shown.append(data["html"]))
 
@@ -77,7 +77,7 @@ def visit(monkeypatch):
         app.query_params.update(parameters)
         app.run()
         assert not app.exception, (page, parameters, app.exception[0].value, app.exception[0].stack_trace)
-        text = re.sub('href=".*?"', "", "".join(shown))
+        text = re.sub('href=".*?"|“.*?”', "", "".join(shown))
         assert "Data to" in text or "no matches to show" in text
         assert "note problem" not in text
         assert not re.search(r"\b(nan|NaN|NaT|inf)\b|&lt;NA", text), (page, parameters)

@@ -53,7 +53,7 @@ def test_enter_opens_the_best_match_without_waiting_for_the_list(demo):
 def test_search_leads_to_an_event_by_keyboard(demo):
     event = sabr.export("events")["event"].iloc[0]
     follow(demo, "")
-    demo.get_by_placeholder(SEARCH).fill(event)
+    demo.get_by_placeholder(SEARCH).press_sequentially(event.lower())
     expect(demo.locator(".results a").first).to_contain_text(event)
     demo.keyboard.press("ArrowDown")
     demo.keyboard.press("Enter")

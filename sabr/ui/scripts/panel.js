@@ -41,7 +41,8 @@ function applyOnEnterOrPick(form) {
   form.onpointerdown = () => (typing = false);
   form.onchange = () => typing || form.requestSubmit();
   form.addEventListener("focusout", () => {
-    if ([...form.elements].some((field) => field.value !== field.defaultValue)) form.requestSubmit();
+    const edited = [...form.elements].some((field) => field.value !== field.defaultValue);
+    if (edited && form.checkValidity()) form.requestSubmit();
   });
   form.onsubmit = (event) => {
     event.preventDefault();

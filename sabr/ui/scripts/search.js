@@ -28,6 +28,7 @@ function showSearch(panel, data, ask) {
     if (event.target.closest("a")) setTimeout(() => ((box.value = ""), box.blur(), clear()));
   };
   panel.onkeydown = (event) => {
+    event.stopPropagation(); // Streamlit cannot see into the panel, and would take R and C for its shortcuts.
     const stops = [box, ...list.querySelectorAll("a")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) {
