@@ -13,8 +13,8 @@ from sabr.pipeline.ratings import Ratings
 from sabr.rankings.comparison import chances_better as chances_better
 from sabr.rankings.comparison import most_alike
 
-# No source states a tier. An event is tier 1 if this share of its play is by teams that have been to an
-# international event.
+# No source states a tier. An event is tier 1 if this share of its play is by teams that were at an
+# international event that year or the year before.
 TIER_1_SHARE = 0.25
 # A player plays an agent, or a role, that they had on this share of their last year's maps.
 AGENT_SHARE, ROLE_SHARE = 0.05, 0.15
@@ -82,10 +82,14 @@ def chance_above_zero(mean: Any, sd: Any) -> Any:
 
 def _profiles(ratings: Ratings) -> pd.DataFrame:
     sql = f"""
-        WITH abroad AS (SELECT unnest([team_id, opponent_id]) FROM series WHERE event_region = ?),
+        WITH abroad AS (
+            SELECT DISTINCT team_id, year(date) + later AS season FROM team_history, range(2) AS years (later)
+            WHERE match_id IN (SELECT match_id FROM series WHERE event_region = ?)
+        ),
         tier_1 AS (
-            SELECT event FROM team_history GROUP BY 1
-            HAVING avg((team_id IN (FROM abroad))::INT) >= {TIER_1_SHARE}
+            SELECT event FROM team_history
+            LEFT JOIN abroad ON abroad.team_id = team_history.team_id AND season = year(date)
+            GROUP BY 1 HAVING count(season) >= {TIER_1_SHARE} * count(*)
         ),
         picks AS (
             SELECT player_id, agent, player_maps.role, count(*) AS maps, sum(opponent_rating) AS opposition,

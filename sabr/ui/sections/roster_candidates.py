@@ -62,10 +62,15 @@ def agents(person: Any) -> str:
     return ", ".join(person.agents[:3])
 
 
-def evidence(view: View, person: Any) -> Markup:
-    doubts = {"Thin": person.recent_maps < THIN_MAPS, "Old": view.day - person.last_played > STALE}
-    maps = f"{words.counted(person.recent_maps, 'map')} in the year to {person.last_played:%b %Y}"
-    return markup.join([maps, *(markup.badge(word, "quiet") for word, holds in doubts.items() if holds)], " ")
+def evidence(person: Any) -> str:
+    return f"{words.counted(person.recent_maps, 'map')} in the year to {person.last_played:%b %Y}"
+
+
+def doubts(view: View, person: Any, more: dict[str, bool] | None = None) -> Markup:
+    """Badges for the reasons to trust a player's figure less."""
+    reasons = {"Thin": person.recent_maps < THIN_MAPS, "Old": view.day - person.last_played > STALE}
+    held = (word for word, holds in (reasons | (more or {})).items() if holds)
+    return markup.join((markup.badge(word, "quiet") for word in held), " ")
 
 
 def _filters(view: View, desk: Desk, players: pd.DataFrame) -> tuple[market.Wanted, str]:
@@ -132,13 +137,12 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
     tiered = desk.people["tier_1"].any()
 
     def name(row: Any) -> Markup:
-        doubts = {
+        more = {
             "Other role": row.off_role,
             "Other pool": row.pool != pool,
             "Below tier 1": tiered and not row.tier_1,
         }
-        badges = (markup.badge(word, "quiet") for word, holds in doubts.items() if holds)
-        return markup.join([view.player(row), *badges], " ") + markup.small(view.team_of(row))
+        return view.player(row) + markup.small(view.team_of(row), doubts(view, row, more))
 
     def gain(row: Any) -> Markup:
         margin = Z90 * row.gain_sd
@@ -147,12 +151,11 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
     def links(row: Any) -> Markup:
         listed = row.player_id in desk.shortlist
         kept = [one for one in desk.shortlist if one != row.player_id] + [row.player_id] * (not listed)
-        return markup.chips(
-            [
-                ("Sign", _signing(view, desk, row.player_id)),
-                ("Unlist" if listed else "Shortlist", desk.href(view, shortlist=kept[-MAX_SHORTLIST:])),
-            ]
+        sign = markup.link("Sign", _signing(view, desk, row.player_id), "top")
+        note = markup.link(
+            "Unlist" if listed else "Shortlist", desk.href(view, shortlist=kept[-MAX_SHORTLIST:])
         )
+        return markup.element("div", sign, note, kind="chips")
 
     return [
         Column("Player", name),
@@ -160,9 +163,7 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
         columns.REGION._replace(style="minor"),
         Column(
             "Evidence",
-            lambda row: (
-                markup.small(evidence(view, row)) + markup.small(f"Opponents rated {row.opposition:.0f}")
-            ),
+            lambda row: markup.small(evidence(row)) + markup.small(f"Opponents rated {row.opposition:.0f}"),
             "extra",
             f"Thin is under {THIN_MAPS} maps. Old is nothing for six months.",
         ),

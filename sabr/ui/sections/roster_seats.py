@@ -8,7 +8,7 @@ from sabr.ui import markup, words
 from sabr.ui.colours import colour_of
 from sabr.ui.markup import element
 from sabr.ui.sections.roster_address import Desk
-from sabr.ui.sections.roster_candidates import agents, evidence
+from sabr.ui.sections.roster_candidates import agents, doubts, evidence
 from sabr.ui.view import View
 
 
@@ -31,12 +31,13 @@ def _seat(view: View, desk: Desk, seat: int, actions: bool) -> Markup:
             markup.small(
                 markup.term("Impact"), words.span(person.impact - margin, person.impact + margin, "+.1f")
             ),
-            markup.small(evidence(view, person)),
+            markup.small(evidence(person) + " " + doubts(view, person)),
         ]
     if before and holder != before:
         lines.append(markup.badge(f"for {desk.person(before).player}"))
     if actions:
-        links = [markup.link("Change" if holder else "Fill", desk.seat_href(view, seat), "roster-open")]
+        change = markup.link("Change" if holder else "Fill", desk.seat_href(view, seat), "roster-open")
+        links = ["Candidates below ↓" if seat == desk.seat else change]
         if holder != before:
             links.append(markup.link("Undo", desk.href(view, roster.signing(seat, before), seat=seat + 1)))
         lines.append(element("p", markup.join(links, " · ")))

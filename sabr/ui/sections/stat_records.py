@@ -36,7 +36,7 @@ def records(view: View, selection: Selection) -> None:
         "Map streaks": partial(_streaks, "maps"),
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = url.choice(st.pills, "Record", list(kinds), "record", "Maps", required=True)
+        kind = url.choice(st.pills, "Record", list(kinds), "record", "Maps", required=True, wrap=True)
         about, rows, layout = kinds[kind](view, selection)
     ranked = rows.assign(rank=range(1, len(rows) + 1))
     show(
@@ -56,7 +56,7 @@ def agent_picks(view: View, selection: Selection) -> None:
     rows = rows.loc[picks.index].assign(role=picks.index.map(role_of)).reset_index()
     if role := url.choice(st.pills, "Role", list(AGENTS_BY_ROLE), "role", format_func=str.capitalize):
         rows = rows[rows["role"] == role]
-    about = f"The share of {words.counted(line_ups.sum(), 'line-up')} that had each agent"
+    about = f"The share of {words.counted(line_ups.sum(), 'line-up')} with known agents that had each one"
     show(markup.small(about, stat_filters.described(view, selection)))
     pick_curves(
         rates.reindex(columns=[selection.agent] if selection.agent else rows["agent"], fill_value=0), line_ups

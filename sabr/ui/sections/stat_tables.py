@@ -113,10 +113,12 @@ def finder(view: View, selection: Selection) -> None:
     )
     rows = rows.assign(rank=range(1, len(rows) + 1))
 
+    on_phones = ("maps", "kd", "adr") if len(by) == 1 else ("maps",)
+
     def sortable(name: str, column: Column) -> Column:
         title = column.title + (" ↑" if lowest_first else " ↓") * (name == order)
         href = view.changed(sort=name, lowest=name == order and not lowest_first, page=None)
-        style = "number sorted" if name == order else "number" + " extra" * (name != "maps")
+        style = "number sorted" if name == order else "number" + " extra" * (name not in on_phones)
         return column._replace(title=markup.link(title, href), style=style)
 
     labels = [label_column(view, key, with_team="team" not in by) for key in by]
