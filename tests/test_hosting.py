@@ -40,4 +40,5 @@ def test_serving_every_address_keeps_streamlit_from_looking_up_the_public_one(mo
     started = []
     monkeypatch.setattr(cli, "main", lambda arguments, **_: started.extend(arguments))
     serve(host="0.0.0.0")
+    assert {"--server.address=0.0.0.0", "--browser.gatherUsageStats=False"} <= set(started)
     assert f"--browser.serverAddress={socket.gethostname()}" in started
