@@ -50,7 +50,9 @@ def veto_table(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> M
 
     layout = [Column("Step", label, "rank")]
     layout += [Column(name, lambda row, name=name: cell(row.step, name), "number", "") for name in chances]  # type: ignore[misc]
-    about = "Each active map's chance at each step. Choose one to set that step, and the rest follow."
+    about = "Each active map's chance at each step. " + element(
+        "span", "Choose one to set it, and the rest follow.", kind="hint"
+    )
     table = markup.table(pd.DataFrame({"step": range(len(veto.actions) + 1)}), layout, kind="veto total")
     clear = markup.chips([("Clear the veto", view.changed(**dict.fromkeys(STEPS)))] * bool(fixed))
     return markup.heading("Likely veto", about) + clear + element("div", table, kind="veto-table")
@@ -96,11 +98,11 @@ def map_notes(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Ma
         for name, chance in order.sort_values(ascending=False, kind="stable").items()
     ]
     about = (
-        f"The last {previews.RECENT.days} days: maps won and lost, rounds won, and the latest agents. "
-        "A record on one map has not foretold who wins it, so the odds are the same on every map."
+        f"The last {previews.RECENT.days} days: maps, rounds and the latest agents. "
+        "Such records have not foretold who wins a map, so they do not move the odds."
     )
     if len(records) and not records["pistol"].any():
-        about += " The data has no round-by-round results for these maps."
+        about += " No rounds are stored for these maps."
     return markup.heading("Map by map", about) + markup.join(
         notes or [markup.note("No recent map is on record.")]
     )
@@ -120,22 +122,19 @@ def _record(record: Any, was_played: bool) -> list[Markup]:
 
 
 def _compositions(fielded: list[Any]) -> Markup:
-    """The latest in full, and the one before it as a change."""
+    """The latest in full, and the agents of the one before it."""
     if not fielded:
         return Markup()
     latest, total = fielded[0], sum(row.times for row in fielded)
-    picks = sorted(
-        zip(latest.agents, latest.players, strict=True), key=lambda pick: ROLES.index(role_of(pick[0]))
-    )
+    picks = sorted(zip(latest.agents, latest.players, strict=True), key=lambda pick: _role_order(pick[0]))
     seats = (
         element("span", agent, element("small", player), style=f"--colour:{colour_of(role_of(agent))}")
         for agent, player in picks
     )
-    history = [f"{latest.times} of {words.counted(total, 'map')}, last on {words.day(latest.date)}"]
-    for earlier in fielded[1:2]:
-        then, now = (
-            ", ".join(sorted(set(a.agents) - set(b.agents)))
-            for a, b in ((earlier, latest), (latest, earlier))
-        )
-        history += [f"before: {then} for {now}"] * bool(then and now)
+    history = [f"{latest.times} of {words.counted(total, 'map')}, last {latest.date.day} {latest.date:%b}"]
+    history += [f"Before: {', '.join(sorted(earlier.agents, key=_role_order))}" for earlier in fielded[1:2]]
     return element("div", *seats, kind="composition") + markup.small(*history)
+
+
+def _role_order(agent: str) -> int:
+    return ROLES.index(role_of(agent))
