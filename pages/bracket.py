@@ -10,6 +10,7 @@ from sabr.ui.frame import open_page
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import brackets
+from sabr.ui.sections.title_odds import title_table
 
 START_WITH = 8
 
@@ -80,9 +81,9 @@ if len(ids) < 2:
     stop("Add at least two teams.")
 
 odds, unfixed = (
-    events.simulate(view.career, tuple(ids), format, best_of, final_best_of, fixed)
+    events.simulate(view.career, tuple(ids), format, (best_of, final_best_of), fixed)
     for fixed in (brackets.fixed_results(), ())
 )
 with chances:
-    show(brackets.title_table(view, field, odds, unfixed))
+    show(title_table(view, field, odds, unfixed))
 show(*map(brackets.Drawing(view, field, odds.fixed).phase, odds.phases))

@@ -11,6 +11,7 @@ from sabr.ui.sections import brackets
 from sabr.ui.sections import event as sections
 from sabr.ui.sections.series import series_list
 from sabr.ui.sections.stat_tables import ordinary_stats
+from sabr.ui.sections.title_odds import title_table
 
 SERIES_A_PAGE = 25
 
@@ -62,7 +63,7 @@ else:
     standing, chart = st.columns(2, gap="large")
     with standing:
         if odds and (unfixed := event.odds(())):
-            show(brackets.title_table(view, event.field, odds, unfixed))
+            show(title_table(view, event.field, odds, unfixed))
         elif event.placings:
             show(sections.placings(view, event))
         elif running:

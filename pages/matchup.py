@@ -15,7 +15,7 @@ from sabr.ui.takeaway import report_button
 MEETINGS, MEETINGS_IN_REPORT = 10, 3
 
 view = open_page()
-team_id, opponent_id = ids = matchup.chosen_teams(view)
+team_id, opponent_id = ids = matchup.chosen_teams(view, fixtures.unplayed(view))
 teams, fixture = events.field_of(view.career, ids), fixtures.next_meeting(view, ids)
 lengths = {str(length): length for length in events.SERIES_LENGTHS}
 best_of = lengths.get(url.one("best_of") or str(fixture.best_of if fixture else ""), 3)

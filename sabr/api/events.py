@@ -20,30 +20,19 @@ from sabr.events.outlook import rewound
 from sabr.events.phases import LIVES, Phase, find_phases, grouped, read_series
 from sabr.events.placings import place_names, placings, standings
 from sabr.events.title_odds import QUICK_RUNS, TitleOdds, new_tournament, place_chances, runs_for
-from sabr.events.tournament import BYE, UNDECIDED, Series
+from sabr.events.tournament import BYE, Series
 from sabr.pipeline.event_tables import strengths_before, with_newcomers
 from sabr.pipeline.ratings import Ratings
 from sabr.presets import DEFAULT_MODEL
 
 __all__ = [
-    "BYE",
-    "FORMATS",
-    "LIVES",
-    "UNDECIDED",
-    "Phase",
-    "Round",
-    "Series",
-    "TitleOdds",
-    "grouped",
-    "lanes",
-    "place_names",
+    "BYE", "FORMATS", "LIVES", "Phase", "Round", "Series", "TitleOdds", "grouped", "lanes", "place_names",
     "standings",
-]
+]  # fmt: skip
 
 MAX_TEAMS = 64
 SERIES_LENGTHS = (1, 3, 5)
 UNKNOWN_ENTRANTS = "(teams not yet known)"
-APART = "No chain of matches connects some of these teams, so the odds between them are a guess."
 HISTORY_POINTS = 30
 REMEMBERED = 64
 
@@ -66,50 +55,47 @@ def bracket(
     """Each team's chance of each place: for `teams` in seed order, or for a stored `event` as it stands.
 
     Series are best of three and finals best of five; `best_of` sets both, and `final_best_of` the finals.
-    `winners` fixes results, as pairs of a winner and a loser.
+    `winners` fixes results, as pairs of a winner and a loser. `attrs["assumed"]` says what was assumed.
     """
     if isinstance(teams, str) or (len(teams) > 0) == (event is not None):
         raise SabrError("Give either a list of teams or the name of an event.")
-    if event is not None and (format, best_of, final_best_of) != (None, None, None):
-        raise SabrError("A stored event has its own format and series lengths.")
     ratings = load_ratings(model, as_of, **changes)
-    fixed = tuple(
-        (id_of(ratings, "team", winner), id_of(ratings, "team", loser)) for winner, loser in winners
-    )
+    team_id, notes = partial(id_of, ratings, "team"), []
+    fixed = tuple((team_id(winner), team_id(loser)) for winner, loser in winners)
     if event is None:
-        ids = tuple(id_of(ratings, "team", team) for team in teams)
-        lengths = (3, 5) if best_of is None else (best_of, best_of)
-        final = lengths[1] if final_best_of is None else final_best_of
-        field, odds = (
-            field_of(ratings, ids),
-            simulate(ratings, ids, format or "double", lengths[0], final, fixed),
-        )
+        ids = tuple(map(team_id, teams))
+        usual = (3, 5) if best_of is None else (best_of, best_of)
+        lengths = usual if final_best_of is None else (usual[0], final_best_of)
+        field, odds = field_of(ratings, ids), simulate(ratings, ids, format or "double", lengths, fixed)
     else:
         stored = stored_event(ratings, _event_called(ratings, event))
         if not (found := stored.odds(fixed)):
             raise SabrError(
-                f"The format of {stored.name} cannot be told from its stages. List its teams instead."
+                f"The rest of {stored.name} cannot be told from its stages. List its teams instead."
             )
         field, odds = stored.field, found
+        if format or best_of or final_best_of:
+            notes.append("The event keeps its own format and series lengths, not those given.")
     if len(odds.fixed) < len(fixed):
-        raise SabrError(
-            "A result can be fixed only for an unplayed series between two teams certain to meet."
-        )
+        raise SabrError("Only an unplayed series whose two teams are certain to meet can be fixed.")
+    if field["pool"].nunique() > 1:
+        notes.append("No chain of matches connects some of these teams, so their odds are a guess.")
     table = chances_table(field, odds)
-    table.attrs["assumed"] = odds.assumed + [APART] * (field["pool"].nunique() > 1)
+    table.attrs["assumed"] = odds.assumed + notes
     return marked(table, ratings)
 
 
 def simulate(
-    ratings: Ratings, team_ids: tuple[str, ...], format: str, best_of: int, final_best_of: int, fixed: Fixed
+    ratings: Ratings, team_ids: tuple[str, ...], format: str, lengths: tuple[int, int], fixed: Fixed
 ) -> TitleOdds:
+    """`lengths` are the most maps in a series, and in a final."""
     if format not in FORMATS:
         raise SabrError(f"There is no format called {format!r}. Choose from {', '.join(FORMATS)}.")
     if not 2 <= len(team_ids) <= MAX_TEAMS or len(set(team_ids)) < len(team_ids):
         raise SabrError(f"A bracket takes 2 to {MAX_TEAMS} teams, each named once.")
-    if not {best_of, final_best_of} <= set(SERIES_LENGTHS):
-        raise SabrError("A series is a best of 1, 3 or 5.")
-    return _remembered(ratings, _simulate)(team_ids, format, best_of, final_best_of, fixed)
+    if not set(lengths) <= {*SERIES_LENGTHS, 7}:
+        raise SabrError("A series is a best of 1, 3, 5 or 7.")
+    return _remembered(ratings, _simulate)(team_ids, format, lengths, fixed)
 
 
 def stored_event(ratings: Ratings, name: str) -> "Event":
@@ -150,9 +136,7 @@ class Event:
         if not len(days) or not (now := self.odds(())):
             return pd.DataFrame()
         ids, chances = pd.Index(self.field["team_id"]), {}
-        ledger = self.ratings.rows("team_history", team_id=ids.tolist())[
-            ["team_id", "date", "rating", "rating_sd"]
-        ]
+        ledger = self.ratings.rows("team_history", team_id=ids.tolist())
         for day in [days[0] - ONE_DAY, *days[: -1 : len(days) // HISTORY_POINTS + 1]]:
             runs = new_tournament(strengths_before(ledger, ids, day + ONE_DAY).draw, win_chance, QUICK_RUNS)
             then = rewound(self.phases, played.searchsorted(day + ONE_DAY))
@@ -163,15 +147,13 @@ class Event:
     def _odds(self, fixed: Fixed) -> TitleOdds | None:
         """None if the format is not recognised."""
         if self.placings:
-            return TitleOdds(
-                place_chances([list(tier) for tier in self.placings], len(self.field)), phases=self.phases
-            )
+            places = place_chances([list(tier) for tier in self.placings], len(self.field))
+            return TitleOdds(places, phases=self.phases)
         is_rated = self.field["rating"].notna().to_numpy()
         teams = with_newcomers(strengths(self.ratings, self.field["team_id"][is_rated]), is_rated)
         runs = new_tournament(teams.draw, win_chance, runs_for(len(self.field)))
-        return title_odds.play_stored(
-            replace(runs, fixed=_coded(fixed, self.field["team_id"])), self.name, self.phases
-        )
+        runs.fixed = _coded(fixed, self.field["team_id"])
+        return title_odds.play_stored(runs, self.name, self.phases)
 
 
 def field_of(ratings: Ratings, team_ids: Sequence[str]) -> pd.DataFrame:
@@ -190,10 +172,10 @@ def chances_table(field: pd.DataFrame, odds: TitleOdds) -> pd.DataFrame:
 
 
 def _simulate(
-    ratings: Ratings, team_ids: tuple[str, ...], format: str, best_of: int, final_best_of: int, fixed: Fixed
+    ratings: Ratings, team_ids: tuple[str, ...], format: str, lengths: tuple[int, int], fixed: Fixed
 ) -> TitleOdds:
     runs = new_tournament(strengths(ratings, team_ids).draw, win_chance, runs_for(len(team_ids)))
-    runs = replace(runs, best_of=best_of, final_best_of=final_best_of, fixed=_coded(fixed, team_ids))
+    runs = replace(runs, best_of=lengths[0], final_best_of=lengths[1], fixed=_coded(fixed, team_ids))
     return title_odds.play_new(runs, format)
 
 

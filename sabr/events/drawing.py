@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sabr.events.phases import grouped
-from sabr.events.stages import FINAL, GSL_ROUNDS, LOWER, UPPER
+from sabr.events.stages import FINAL, UPPER
 from sabr.events.tournament import Series
-
-# Rounds that are drawn in another lane than their own.
-_DRAWN_IN = {FINAL: UPPER, GSL_ROUNDS[2]: LOWER, GSL_ROUNDS[3]: LOWER}
 
 
 class Round(NamedTuple):
@@ -21,9 +18,7 @@ class Round(NamedTuple):
 def lanes(group: Sequence[Series], linked: bool) -> list[list[Round]]:
     """`group` is in the order of its rounds. Swiss rounds are not `linked`: each is drawn afresh."""
     drawn = []
-    for lane in grouped(
-        group, lambda s: _DRAWN_IN.get(s.stage.lane) or _DRAWN_IN.get(s.stage.round, s.stage.lane)
-    ).values():
+    for lane in grouped(group, lambda s: UPPER if s.stage.lane == FINAL else s.stage.lane).values():
         by_name = grouped(lane, lambda series: series.stage.round.partition(" (")[0])
         rounds = [Round(name, held) for name, held in by_name.items()]
         for at in reversed(range(len(rounds) - 1)) if linked else ():

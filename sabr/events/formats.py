@@ -6,7 +6,7 @@ from itertools import combinations, zip_longest
 
 import numpy as np
 
-from sabr.events.stages import FINAL, GSL_ROUNDS, LOWER, MIDDLE, UPPER, Stage
+from sabr.events.stages import FINAL, GSL_ROUNDS, LOWER, MIDDLE, UPPER, Stage, read_stage
 from sabr.events.tournament import BYE, UNDECIDED, Series, Slot, Tournament, Unfit
 
 # Teams that finish level, best first. Also the teams that join a lane together, earliest first.
@@ -65,15 +65,12 @@ def elimination(
 
 def gsl(event: Tournament, slots: Sequence[Slot], group: str) -> Tiers:
     """A group of four: two wins go through, two losses go out."""
-    opening, winners_match, elimination_match, decider = (Stage(name, group=group) for name in GSL_ROUNDS)
+    opening, winners_match, elimination_match, decider = (
+        read_stage(name)._replace(group=group) for name in GSL_ROUNDS
+    )
     winners, losers = event.round(opening, [*slots, BYE, BYE][:GROUP_SIZE])
     first, beaten = event.round(winners_match, winners)
-    walkover = any(isinstance(loser, int) and loser == BYE for loser in losers)
-    survivor, fourth = (
-        ([loser] for loser in event.play(elimination_match, losers[0], losers[1]))
-        if walkover
-        else event.round(elimination_match, losers)
-    )
+    survivor, fourth = event.round(elimination_match, losers)
     second, third = event.round(decider, beaten + survivor)
     return [first, second, third, fourth]
 
@@ -88,9 +85,8 @@ def swiss(event: Tournament, teams: list[int], rounds: int, enough: int = 0, gro
     opening = [team for pair in zip(teams[:half], teams[-half:], strict=True) for team in pair]
     for number in range(rounds):
         stage = Stage(f"Round {number + 1}", group=group)
-        stored = [
-            s for s in event.stored_round(stage, teams) if np.ptp(wins[list(s.pair)], axis=1).max() == 0
-        ]
+        # A later round's pairing holds only once both its teams' records are certain.
+        stored = [s for s in event.stored_round(stage, teams) if not np.ptp(wins[list(s.pair)], axis=1).any()]
         rest = [team for team in teams if not any(team in series.pair for series in stored)]
         if number == 0:
             drawn: list[Slot] = [team for team in dict.fromkeys([*opening, teams[half]]) if team in rest]
@@ -154,9 +150,8 @@ def _lane(event: Tournament, lane: str, waves: Tiers, named: bool, long_final: b
         last = len(alive) == 2 and not waves
         sized = last or (lane == UPPER and not waves)
         name = _ROUND_OF.get(len(alive), f"Round of {len(alive)}") if sized else f"Round {len(losers) + 1}"
-        alive, beaten = event.round(
-            Stage(f"{lane} {name}" if named else name, lane), alive, last and long_final
-        )
+        stage = Stage(f"{lane} {name}" if named else name, lane)
+        alive, beaten = event.round(stage, alive, final=last and long_final)
         losers.append(beaten)
     return alive[0], losers
 

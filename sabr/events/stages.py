@@ -83,7 +83,7 @@ def _placed(found: re.Match[str]) -> Stage:
         return Stage(name, kind="bracket", order=int(re.sub(r"\D", "", name) or 0) - _LAST)
     if found["gsl"]:
         order = "owed".index(name[0].lower())
-        return Stage(GSL_ROUNDS[order], kind="gsl", order=order)
+        return Stage(GSL_ROUNDS[order], UPPER if order < 2 else LOWER, kind="gsl", order=order)
     if found["table"]:
         return Stage(name, kind="table")
     lane = _LANE_BY_START[found["lane"][0].lower()] if found["lane"] else UPPER

@@ -27,10 +27,12 @@ class TitleOdds:
     assumed: list[str] = field(default_factory=list)
 
     @property
-    def fixed(self) -> list[tuple[int, int]]:
-        """The winner and loser of each series whose result was taken as given."""
+    def fixed(self) -> list[Series]:
+        """Those whose result was taken as given."""
         listed = (series for phase in self.phases for series in phase.series)
-        return [(s.winner, s.loser) for s in listed if s.winner >= 0 and not s.played and BYE not in s.pair]
+        return [
+            series for series in listed if series.winner >= 0 and not series.played and BYE not in series.pair
+        ]
 
 
 def runs_for(teams: int) -> int:

@@ -67,7 +67,7 @@ class Tournament:
     def follow(self, stored: Iterable[Series]) -> None:
         """Keep to these pairings and results. They come in the order of their rounds."""
         for series in stored:
-            rounds = self._stored.setdefault((series.stage.group, series.stage.lane), deque())
+            rounds = self._stored.setdefault(_track(series.stage), deque())
             if not rounds or rounds[-1][0].stage.order != series.stage.order:
                 rounds.append([])
             rounds[-1].append(series)
@@ -78,7 +78,7 @@ class Tournament:
 
     def stored_round(self, stage: Stage, slots: Sequence[Slot]) -> list[Series]:
         """The lane's next stored round, less any fixture whose teams have not yet got there."""
-        rounds = self._stored.get((stage.group, stage.lane))
+        rounds = self._stored.get(_track(stage))
         free, kept = {slot for slot in slots if isinstance(slot, int)}, []
         for series in rounds.popleft() if rounds else []:
             if free >= set(series.pair):
@@ -140,3 +140,8 @@ class Tournament:
         if isinstance(slot, int):
             return self.strength[slot]
         return self.strength.take(slot * self.runs + np.arange(self.runs))
+
+
+def _track(stage: Stage) -> tuple[str, str]:
+    """Rounds are matched in their lane's order, but those of a group of four by name: a bye skips one."""
+    return stage.group, stage.round if stage.kind == "gsl" else stage.lane

@@ -58,6 +58,12 @@ def test_a_fixed_win_lifts_the_winner():
     assert after[winner] > before[winner] and after[loser] < before[loser]
 
 
+def test_a_stored_event_keeps_its_format_and_says_so():
+    table = sabr.bracket(event=CUP, format="single")
+    assert table.equals(sabr.bracket(event=CUP))
+    assert "its own format" in table.attrs["assumed"][-1]
+
+
 def test_a_date_rewinds_an_event():
     final = load_ratings().rows("series", event=LAST_CUP).iloc[-1]
     champion = final["team"] if final["team_maps"] > final["opponent_maps"] else final["opponent"]
@@ -77,10 +83,9 @@ def test_a_date_rewinds_an_event():
         (lambda teams: sabr.bracket([*teams, teams[0]]), "named once"),
         (lambda teams: sabr.bracket([*teams, "Nobody"]), "Nobody"),
         (lambda teams: sabr.bracket(teams, "ladder"), "round-robin"),
-        (lambda teams: sabr.bracket(teams, best_of=4), "1, 3 or 5"),
+        (lambda teams: sabr.bracket(teams, best_of=4), "1, 3, 5 or 7"),
         (lambda teams: sabr.bracket(teams, winners=[teams[:2]]), "certain to meet"),
         (lambda teams: sabr.bracket(event="2026 world cup"), f"Did you mean '{CUP}'"),
-        (lambda teams: sabr.bracket(event=CUP, format="single"), "its own format"),
     ],
 )
 def test_bad_requests_say_why(teams, call, reason):

@@ -109,7 +109,7 @@ def test_a_team_keeps_its_strength_through_the_event():
 
 def test_a_fixed_result_holds_once_and_opens_the_next_series():
     odds = simulated("double", STRENGTH[:2], fixed=[(1, 0)])
-    assert odds.fixed == [(1, 0)]
+    assert [series.stage.round for series in odds.fixed] == ["Upper Final"]
     assert odds.places["first"][0] == pytest.approx(series_chance(0.6, 5), abs=TOLERANCE)
     assert simulated("double", STRENGTH[:2], fixed=[(1, 0), (1, 0)]).places["first"].tolist() == [0, 1]
 

@@ -1,4 +1,4 @@
-"""Brackets, groups and title odds. Choosing a team in a coming series fixes that result in the address."""
+"""Brackets and groups. Choosing a team in a coming series fixes that result in the address."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from sabr.api import events
-from sabr.api.events import BYE, LIVES, Phase, Round, Series, TitleOdds
+from sabr.api.events import BYE, LIVES, Phase, Round, Series
 from sabr.ui import markup, url, words
 from sabr.ui.markup import Column, element
 from sabr.ui.view import View
@@ -22,7 +22,7 @@ FORMAT_NAMES = events.FORMATS | {
 MAX_FIXED = 200
 # An event with more series than this shows one phase at a time.
 MAX_DRAWN = 80
-MAX_LISTED, MAX_OUT = 120, 24
+MAX_LISTED = 120
 
 
 def fixed_results() -> events.Fixed:
@@ -30,62 +30,11 @@ def fixed_results() -> events.Fixed:
     return tuple(zip(*map(st.query_params.get_all, ("winner", "loser")), strict=False))[:MAX_FIXED]
 
 
-def share(chance: float) -> str:
-    """A simulated chance, which unlike a series' odds can be none or all."""
-    if chance in (0, 1):
-        return "100%" if chance else words.MISSING
-    return "<1%" if chance < 0.005 else words.chance(chance)
-
-
-def heat(text: object, chance: float) -> Markup:
-    return element("span", text, kind="heat", style=f"--heat:{60 * chance**0.7:.0f}%")
-
-
-def title_table(view: View, field: pd.DataFrame, odds: TitleOdds, unfixed: TitleOdds) -> Markup:
-    """`unfixed` is the same event without the address's results, to show what they change."""
-    table, before = (events.chances_table(field, found) for found in (odds, unfixed))
-    table["moved"] = 100 * (table["first"] - table["team_id"].map(before.set_index("team_id")["first"]))
-    is_out = (table["first"] == 0) & (table[odds.places.columns] == 1).any(axis=1)
-    out, table = table["team"][is_out].tolist(), table[~is_out]
-    places = [name for name in odds.places.columns[1:] if table[name].any()]
-    table["later"] = table[places].to_numpy().tolist()
-    top = table["first"].max()
-
-    def title(row: Any) -> Markup:
-        bar = element("i", style=f"width:{100 * row.first / top:.1f}%")
-        return element("div", element("b", share(row.first)), element("div", bar, kind="fill"), kind="range")
-
-    def place(at: int, name: str) -> Column:
-        return Column(
-            name, lambda row: heat(share(row.later[at]), row.later[at]), "number" + " extra" * (at > 0)
-        )
-
-    layout = [
-        Column("Team", lambda row: view.team(row) if row.team_id else row.team),
-        Column("Title odds", title, "wide"),
-        *([markup.change_column("Change", "moved", "+.1f", help="In points.")] if odds.fixed else []),
-        *(place(at, name.replace("second", "2nd").replace("-", "–")) for at, name in enumerate(places)),
-    ]
-    about = f"From {odds.runs:,} simulations, which allow for the doubt in each team's rating."
-    return markup.join(
-        [
-            markup.heading("Title odds", about),
-            markup.apart(field),
-            markup.chips(
-                [("Clear the fixed results", view.changed(winner=None, loser=None))] * bool(odds.fixed)
-            ),
-            markup.table(table, layout),
-            element("p", markup.small(f"Out: {', '.join(out)}.")) if 0 < len(out) <= MAX_OUT else "",
-            element("p", markup.small("Assumed: " + " ".join(odds.assumed))) if odds.assumed else "",
-        ]
-    )
-
-
 @dataclass(frozen=True)
 class Drawing:
     view: View
     field: pd.DataFrame
-    fixed: list[tuple[int, int]]
+    fixed: list[Series]
     stored: pd.DataFrame | None = None  # the rows behind `Series.row`
 
     def event(self, phases: list[Phase]) -> Markup:
@@ -192,14 +141,13 @@ class Drawing:
         return element("a" if href else "div", *content, kind=f"side {outcome}", href=href)
 
     def _fixing(self, series: Series, side: int) -> str:
-        """The address in which this side wins, or in which it no longer does."""
-        fixed = self.fixed[::-1]
-        if series.winner >= 0:
-            fixed.remove((series.winner, series.loser))
+        """The address in which this side wins, or no longer does. Any fixed rematch is forgotten."""
+        at = next((at for at, fixed in enumerate(self.fixed) if fixed is series), len(self.fixed))
+        kept = self.fixed[:at] + [later for later in self.fixed[at:] if set(later.pair) != set(series.pair)]
         if series.winner != series.pair[side]:
-            fixed.insert(0, (series.pair[side], series.pair[1 - side]))
-        winners, losers = ([self._teams[pair[end]].team_id for pair in fixed[::-1]] for end in (0, 1))
-        return self.view.changed(winner=winners, loser=losers)
+            kept.append(series._replace(winner=series.pair[side]))
+        winners = [self._teams[fixed.winner].team_id for fixed in kept]
+        return self.view.changed(winner=winners, loser=[self._teams[fixed.loser].team_id for fixed in kept])
 
     @cached_property
     def _teams(self) -> list[Any]:

@@ -51,7 +51,7 @@ def next_meeting(view: View, team_ids: list[str]) -> Any:
 
 def local_time(moment: pd.Timestamp) -> str:
     local = moment.tz_localize(UTC).tz_convert(_zone())
-    return f"{local:%a} {local.day} {local:%b, %H:%M}"
+    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"
 
 
 def _zone() -> tzinfo:

@@ -10,7 +10,7 @@ from sabr.game import ROLES, role_of
 from sabr.ui import markup, url, words
 from sabr.ui.colours import SERIES_COLOURS, colour_of
 from sabr.ui.markup import Column, element
-from sabr.ui.sections.brackets import heat, share
+from sabr.ui.sections.title_odds import heat, share
 from sabr.ui.view import View
 
 STEPS = [f"step{number}" for number in range(1, 13)]
