@@ -95,6 +95,8 @@ def simulate(
         raise SabrError(f"A bracket takes 2 to {MAX_TEAMS} teams, each named once.")
     if not set(lengths) <= {*SERIES_LENGTHS, 7}:
         raise SabrError("A series is a best of 1, 3, 5 or 7.")
+    for team in ratings.rows("teams", team_id=list(team_ids), has_lineup=False)["team"]:
+        raise SabrError(f"{team} has no line-up left, so it cannot be in a bracket.")
     return _remembered(ratings, _simulate)(team_ids, format, lengths, fixed)
 
 
