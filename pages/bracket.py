@@ -10,7 +10,7 @@ from sabr.ui.frame import open_page
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import brackets
-from sabr.ui.sections.title_odds import title_table
+from sabr.ui.sections.event_odds import title_table
 
 START_WITH = 8
 

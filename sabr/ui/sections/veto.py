@@ -10,7 +10,7 @@ from sabr.game import ROLES, role_of
 from sabr.ui import markup, url, words
 from sabr.ui.colours import SERIES_COLOURS, colour_of
 from sabr.ui.markup import Column, element
-from sabr.ui.sections.title_odds import heat, share
+from sabr.ui.sections.event_odds import heat, share
 from sabr.ui.view import View
 
 STEPS = [f"step{number}" for number in range(1, 13)]
@@ -104,7 +104,7 @@ def map_notes(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Ma
     if len(records) and not records["pistol"].any():
         about += " No rounds are stored for these maps."
     return markup.heading("Map by map", about) + markup.join(
-        notes or [markup.note("No recent map is on record.")]
+        notes or [markup.note("Neither team has a recent map with a score or agents.")]
     )
 
 
