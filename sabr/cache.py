@@ -129,6 +129,8 @@ def content_key(*values: object) -> str:
         if isinstance(value, np.ndarray):
             digest.update(f"{value.dtype.str}{value.shape}".encode())
             digest.update(np.ascontiguousarray(value).ravel().view(np.uint8).data)
+        elif isinstance(value, np.generic):  # Read back from the cache, it is a plain number.
+            pending.append(value.item())
         elif isinstance(value, FunctionType):
             pending.append(f"{value.__module__}.{value.__qualname__}")
         elif dataclasses.is_dataclass(value):
