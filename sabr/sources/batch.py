@@ -9,15 +9,15 @@ import pandas as pd
 from sabr.errors import SabrError
 from sabr.league import DETAILS
 from sabr.sources import codes
-from sabr.sources.box_scores import one_row_a_player, with_checked_stats
+from sabr.sources.checks.box_scores import with_checked_stats
+from sabr.sources.checks.grains import Grains, split_grains
+from sabr.sources.checks.play_by_play import checked_rounds, veto_steps
+from sabr.sources.checks.screening import keep_played
 from sabr.sources.frames import as_plain, digests, is_known
-from sabr.sources.grains import Grains, split_grains, with_columns
 from sabr.sources.layout import MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
-from sabr.sources.play_by_play import checked_rounds, veto_steps
 from sabr.sources.reading import Reading
-from sabr.sources.rows import plain
+from sabr.sources.rows import plain, with_columns
 from sabr.sources.scores import with_results
-from sabr.sources.screening import keep_played
 
 SERIES_GRAIN, MAP_GRAIN, PLAYER_GRAIN = range(3)
 FIRST_ROWS = 20
@@ -64,14 +64,12 @@ class Batch:
 def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None = None) -> Batch:
     """Check typed rows, which have `file`, `row` and any of the layout's COLUMNS.
 
-    rounds: match_id, map_number, round, winner (the team's id, or its name if it has none), winner_side, outcome.
+    rounds: match_id, map_number, round, winner (a team's id, else its name), winner_side, outcome.
     """
     simulated = _is_simulated(rows, reading.origin)
     grains = split_grains(rows, reading)
-    series = grains.series
     if reading.options.scrims:
-        series = series.assign(kind=series["kind"].replace("", "scrim"))
-    grains = Grains(series, grains.maps, one_row_a_player(grains.players, reading))
+        grains.series["kind"] = grains.series["kind"].replace("", "scrim")
     grains, fixtures = keep_played(grains, reading, simulated=simulated)
     grains = with_checked_stats(grains, reading)
     rounds = checked_rounds(rounds, grains, reading)

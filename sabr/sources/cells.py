@@ -130,11 +130,11 @@ def region(text: str) -> str:
 
 def country(text: str) -> str:
     # vlr.gg gives the UN's flag to players of no known country.
-    if is_blank(text) or text.lower() == "un":
+    if is_blank(text) or bare(text) == "un":
         return ""
-    if not re.fullmatch("[A-Za-z]{2}", text):
+    if not re.fullmatch("[a-z]{2}", bare(text)):
         raise ValueError("is not a country code of two letters, such as kr")
-    return text.lower()
+    return bare(text)
 
 
 def patch(text: str) -> str:

@@ -19,7 +19,8 @@ _YEAR_FIRST = re.compile(
 )
 _HALF_DAY = re.compile(r"(오전|午前|上午|오후|午後|下午) ?([\d:]+)")
 _THREE_PARTS = re.compile(r"\w+[-/., ]+\w+[-/., ]+\d+(?![\d:])|\d{4}([-/.])\d+\1\d+")
-_ZONE = re.compile(r"[ (\[]+([A-Z][a-z]+/[\w/]+|[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z)[)\]]?$")
+ZONE = re.compile(r"[A-Z][a-z]+/[\w/]+|[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z")
+_ENDS_IN_ZONE = re.compile(rf"[ (\[]+({ZONE.pattern})[)\]]?$")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _HOURS_EAST = {
     "UTC": 0,
@@ -74,7 +75,7 @@ _US_ZONES = {
 
 
 def possible_orders(texts: Iterable[str], day_first: bool | None) -> list[str]:
-    """Of "dmy", "mdy" and "ymd", those that best fit a column's dates like 03/04/25 and read them differently."""
+    """Those of "dmy", "mdy" and "ymd" that best fit a column's dates like 03/04/25, less duplicates."""
     found = [match for text in texts if (match := _SHORT_DATE.match(text))]
     # Nobody writes the month first with dots.
     if day_first is None and all(match[2] == "." for match in found):
@@ -109,16 +110,17 @@ def _likely_day(match: re.Match[str], order: str) -> date | None:
     return day if RELEASE.year <= day.year <= date.today().year + 1 else None
 
 
-def parse_date(text: str, order: str, zone: tzinfo | None = None) -> datetime | None:
-    """`zone` is that of times which do not give their own."""
+def parse_date(text: str, order: str, zone: str = "") -> datetime | None:
+    """`zone` names that of times which do not give their own."""
     if is_blank(text):
         return None
-    if named := _ZONE.search(text):
-        text, zone = text[: named.start()], zone_named(named[1])
+    if named := _ENDS_IN_ZONE.search(text):
+        text, zone = text[: named.start()], named[1]
+    local = _zone_named(zone) if zone else None
     try:
         moment = _read(text, order)
-        if moment.tzinfo or zone:
-            moment = moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+        if moment.tzinfo or local:
+            moment = moment.replace(tzinfo=moment.tzinfo or local).astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError):
         raise ValueError("is not a date. Write it as 2025-03-04 or 2025-03-04T18:00+01:00") from None
     if moment < RELEASE:
@@ -126,7 +128,7 @@ def parse_date(text: str, order: str, zone: tzinfo | None = None) -> datetime | 
     return moment
 
 
-def zone_named(name: str) -> tzinfo:
+def _zone_named(name: str) -> tzinfo:
     if name in _HOURS_EAST:
         return timezone(timedelta(hours=_HOURS_EAST[name]))
     if name == "CST":
@@ -167,4 +169,4 @@ def _in_plain_form(text: str, order: str) -> str:
 def _stated_zone(name: str | None, seconds: int | None) -> tzinfo | None:
     if seconds is not None:
         return timezone(timedelta(seconds=seconds))
-    return zone_named(name) if name else None
+    return _zone_named(name) if name else None

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import pandas as pd
 
@@ -10,10 +9,12 @@ from sabr.errors import SabrError
 from sabr.game import INTERNATIONAL, REGIONS
 from sabr.sources.batch import Batch, make_batch
 from sabr.sources.frames import name_keys
+from sabr.sources.layout import RESULT, ROUNDS, SIDES
 from sabr.sources.linked import present, stacked, under
 from sabr.sources.reading import Reading
 from sabr.sources.rows import typed_rows
-from sabr.sources.tables import Table, read_named_table
+from sabr.sources.sheets.habits import SCORE
+from sabr.sources.tables import Table, named_files, read_named_table
 
 FILES = ("detailed_matches_overview.csv", "detailed_matches_maps.csv", "detailed_matches_player_stats.csv")
 _TIME_ZONE = "America/New_York"
@@ -25,7 +26,7 @@ _MATCH_EXTRAS = {
     "veto": "pick_ban_info",
     "url": "match_url",
 }
-_SCORE = r"\s*[-–:]\s*"
+_TEAMS = r"^(.*?)(?: vs\.? (.*))?$"
 _PLAYER_HEADERS = {"match_id": "match_id", "map": "map_name", "player": "player_name", "team": "player_team"}
 _STAT_HEADERS = {
     "player_id": "player_id",
@@ -44,15 +45,15 @@ _STAT_HEADERS = {
 
 
 def is_event_folder(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in FILES)
+    return bool(named_files(folder, FILES))
 
 
 def event_batch(folder: Path, reading: Reading) -> Batch:
-    origin = reading.origin
-    if missing := [name for name in FILES if not (folder / name).is_file()]:
+    origin, files = reading.origin, named_files(folder, FILES)
+    if missing := [name for name in FILES if name not in files]:
         raise SabrError(f"The event folder {origin} lacks {' and '.join(missing)}.")
     overview, map_table, stats = (
-        read_named_table(folder / name, f"{origin}/{name}", reading) for name in FILES
+        read_named_table(files[name], f"{origin}/{name}", reading) for name in FILES
     )
     matches = _matches(overview, stats, reading)
     maps = under(matches, _maps(map_table, reading), ["match_id"], reading, f"is not in {FILES[0]}")
@@ -71,11 +72,10 @@ def region_in_name(event: str) -> str:
 
 
 def _matches(overview: Table, stats: Table, reading: Reading) -> pd.DataFrame:
-    overview = overview.split("teams", r" vs\.? ").split("score", _SCORE)
-    headers = {"match_id": "match_id", "date": "date", **present(overview, _MATCH_EXTRAS)}
-    headers |= {"team": "teams (left)", "opponent": "teams (right)"}
-    headers |= {"team_maps": "score (left)", "opponent_maps": "score (right)"}
-    matches = typed_rows(overview, headers, reading, ZoneInfo(_TIME_ZONE))
+    overview, teams = overview.split("teams", _TEAMS, SIDES)
+    overview, result = overview.split("score", SCORE, RESULT)
+    headers = {"match_id": "match_id", "date": "date"} | teams | result | present(overview, _MATCH_EXTRAS)
+    matches = typed_rows(overview, headers, reading, _TIME_ZONE)
     if stats.has("event_stage"):
         stages = typed_rows(stats, {"match_id": "match_id", "stage": "event_stage"}, reading)
         matches["stage"] = matches["match_id"].map(stages.groupby("match_id")["stage"].max()).astype("str")
@@ -85,10 +85,10 @@ def _matches(overview: Table, stats: Table, reading: Reading) -> pd.DataFrame:
 
 
 def _maps(table: Table, reading: Reading) -> pd.DataFrame:
-    headers = {"match_id": "match_id", "map": "map_name", "map_number": "map_order"}
-    headers |= {"team_rounds": "score (left)", "opponent_rounds": "score (right)"}
-    headers |= present(table, {"picked_by": "picked_by"})
-    maps = typed_rows(table.split("score", _SCORE), headers, reading)
+    table, rounds = table.split("score", SCORE, ROUNDS)
+    optional = present(table, {"picked_by": "picked_by"})
+    headers = {"match_id": "match_id", "map": "map_name", "map_number": "map_order"} | rounds | optional
+    maps = typed_rows(table, headers, reading)
     maps = maps[(maps["match_id"] != "") | (maps["map"] != "")]
     return maps.assign(map_number=maps["map_number"].fillna(maps.groupby("match_id").cumcount() + 1))
 
@@ -112,7 +112,7 @@ def _players(table: Table, maps: pd.DataFrame, reading: Reading) -> pd.DataFrame
     )
 
     own = rows.pop("own_team")
-    first, second = (_is_team(own, rows[side]) for side in ("team", "opponent"))
+    first, second = (_is_team(own, rows[side]) for side in SIDES)
     reading.set_aside(
         rows, ~first & ~second, "team", "is neither of the match's teams", own[~first & ~second]
     )

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 
 from sabr.errors import SabrError
 from sabr.league import BOX_SCORE
+from sabr.sources.dates import ZONE
 from sabr.sources.layout import COLUMNS, EXTRAS, bare
 
 _OTHER_HEADERS = {
-    "match_id": ("match",),
+    "match_id": ("match", "match no"),
     "date": ("match date", "datetime", "timestamp"),
-    "team": ("team name",),
-    "opponent": ("opp", "opponent name", "opponent team"),
+    "team": ("team name", "player team"),
+    "opponent": ("opp", "opponent name", "opponent team", "vs", "enemy", "enemy team"),
     "event": ("event name", "tournament"),
     "best_of": ("bo", "format"),
-    "opponent_maps": ("opp maps",),
-    "map_number": ("map no", "map num", "map order", "game number"),
+    "team_maps": ("maps won",),
+    "opponent_maps": ("opp maps", "maps lost"),
+    "map_number": ("map no", "map num", "map order", "game number", "game no"),
     "map": ("map name",),
     "team_rounds": ("rounds won",),
     "opponent_rounds": ("opp rounds", "rounds lost"),
@@ -44,14 +46,44 @@ for _stat in (*BOX_SCORE, "headshot_share"):
         _OTHER_HEADERS[f"{_stat}_{_side}"] = tuple(
             f"{header} {word}" for header in (_stat, *_OTHER_HEADERS[_stat]) for word in _words
         )
-# Columns that own_layout.py turns into those of the layout.
-_HELPERS = ("series_id", "side")
-_COLUMN_OF = {
-    bare(header): name for name in (*COLUMNS, *_HELPERS) for header in (name, *_OTHER_HEADERS.get(name, ()))
+# Columns that sheets/ turns into those of the layout.
+HELPERS = {
+    **dict.fromkeys(("series_id", "side", "time", "kda", "status"), ()),
+    "score": ("final score", "map score", "match score"),
+    "result": ("winner", "w/l", "outcome", "map winner"),
+    "team1": ("team1 name", "team a", "home", "home team"),
+    "team2": ("team2 name", "team b", "away", "away team"),
+    "score1": (
+        "team1 score",
+        "team a score",
+        "score a",
+        "home score",
+        "team score",
+        "our score",
+        "team1 rounds",
+    ),
+    "score2": (
+        *("team2 score", "team b score", "score b", "away score", "team2 rounds"),
+        *("opponent score", "opp score", "their score"),
+    ),
 }
+_COLUMN_OF = {
+    bare(header): name
+    for name in (*COLUMNS, *HELPERS)
+    for header in (name, *(_OTHER_HEADERS | HELPERS).get(name, ()))
+}
+_REMARK = re.compile(r" ?[(\[](.*)[)\]]$")
+
+
+def zone_in(header: str) -> str:
+    """The "KST" of "Date (KST)"."""
+    found = _REMARK.search(header.strip())
+    return found[1] if found and ZONE.fullmatch(found[1]) else ""
 
 
 def column_of(header: str) -> str | None:
+    if zone_in(header):
+        header = _REMARK.sub("", header.strip())
     # "+/-", "K-D" and "A%" are other stats than "K" and "A".
     return None if re.fullmatch(r"\w\W+", header.strip()) else _COLUMN_OF.get(bare(header.replace("#", "no")))
 
@@ -65,7 +97,7 @@ def match_headers(origin: str, headers: Sequence[str]) -> dict[str, str]:
     chosen = {}
     for name, found in candidates.items():
         first, *others = [header for header in found if bare(header) == bare(name)] or found
-        if others and name not in EXTRAS:
+        if others and name not in EXTRAS and name not in HELPERS:
             raise SabrError(f"{origin}: the columns {first!r} and {others[0]!r} both mean {name}. Keep one.")
         chosen[name] = first
     return chosen

@@ -1,11 +1,14 @@
 """Our input layout: its columns, and a template of each grain."""
 
 import re
+import unicodedata
+from datetime import timedelta
 
 from sabr.errors import SabrError
 from sabr.league import BOX_SCORE, DETAILS
 
-MATCH = ("match_id", "date", "team", "opponent")
+SIDES = ("team", "opponent")
+MATCH = ("match_id", "date", *SIDES)
 OPTIONAL = (
     *("event", "event_region", "stage", "team_id", "opponent_id", "team_region", "opponent_region"),
     *("team_country", "opponent_country", "best_of", "kind", "patch", "url"),
@@ -17,8 +20,11 @@ PLAYER = ("player", "player_id", "country", "agent", *BOX_SCORE)
 COLUMNS = (*MATCH, *OPTIONAL, "veto", *RESULT, *MAP, "picked_by", *PLAYER, *DETAILS, "simulated")
 # No rating rests on these, so a column of them that makes no sense is no reason to refuse a file.
 EXTRAS = frozenset(
-    ("team_country", "opponent_country", "country", "patch", "url", "veto", "side", *DETAILS)
+    ("team_country", "opponent_country", "country", "patch", "url", "veto", "side", "status", *DETAILS)
 ) | {"round", "winner", "winner_side", "outcome"}
+
+# One match id covers dates that are this close.
+SAME_MATCH_WITHIN = timedelta(days=2)
 
 _SHEET_DETAILS = tuple(name for name in DETAILS if not name.endswith(("_attack", "_defence")))
 # From coarse to fine.
@@ -59,7 +65,7 @@ _PUNCTUATION = re.compile(r"[\W_]")
 
 def bare(text: str) -> str:
     """Text without case, spaces or punctuation."""
-    return _PUNCTUATION.sub("", text.casefold())
+    return _PUNCTUATION.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def template(grain: str) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from sabr.sources.frames import swap_sides
+from sabr.sources.frames import matching, swap_sides
 from sabr.sources.reading import Reading
 from sabr.sources.tables import Table
 
+_NO_MATCH = r"(grand )?totals?|"
 _IDENTITY = ["match_id", "team", "opponent", "team_id", "opponent_id", "map_number", "map"]
 
 
@@ -24,7 +25,7 @@ def under(
     parents = parents.loc[parents["match_id"] != "", [*keys, *inherited]].drop_duplicates(keys)
     joined = children.merge(parents.assign(found=True), on=keys, how="left")
     orphan = joined.pop("found").isna()
-    reading.set_aside(joined, orphan, keys[-1], reason)
+    reading.set_aside(joined, orphan & ~matching(joined["match_id"], _NO_MATCH), keys[-1], reason)
     return joined[~orphan]
 
 

@@ -14,10 +14,10 @@ from sabr.errors import SabrError
 from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
 from sabr.sources.event_folder import event_batch, is_event_folder
-from sabr.sources.own_layout import layout_rows
 from sabr.sources.reading import BadValuesError, Options, Reading, refusal
 from sabr.sources.reference import is_reference_folder, reference_batch
 from sabr.sources.riot import NotRiotError, riot_batch
+from sabr.sources.sheets.own_layout import layout_rows
 from sabr.sources.tables import NoHeaderError, Table, check_archive, decoding, read_parquet, read_text_table
 from sabr.sources.workbooks import read_workbook
 

@@ -12,11 +12,11 @@ from sabr.game import INTERNATIONAL
 from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
 from sabr.sources.frames import name_keys
-from sabr.sources.layout import RESULT
+from sabr.sources.layout import RESULT, SIDES
 from sabr.sources.linked import present, stacked, under
 from sabr.sources.reading import Column, Reading
 from sabr.sources.rows import typed_rows
-from sabr.sources.tables import Table, decoding, read_named_table
+from sabr.sources.tables import Table, decoding, named_files, read_named_table
 
 NAME = "VCT Reference"
 URL = "https://vct-reference.com/dataset/vct.duckdb"
@@ -87,20 +87,24 @@ _NO_MAP = "is not in the table maps"
 
 
 def is_reference_folder(folder: Path) -> bool:
-    return all((folder / f"{name}.csv").is_file() for name in _REQUIRED)
+    return len(named_files(folder, (f"{name}.csv" for name in _REQUIRED))) == len(_REQUIRED)
 
 
 def reference_batch(path: Path, reading: Reading) -> Batch:
     origin = reading.origin
     if path.is_dir():
-        files = [file for name in _COLUMNS if (file := path / f"{name}.csv").is_file()]
-        tables = {file.stem: read_named_table(file, f"{origin}/{file.name}", reading) for file in files}
+        files = named_files(path, (f"{name}.csv" for name in _COLUMNS))
+        tables = {
+            name[:-4]: read_named_table(file, f"{origin}/{name}", reading) for name, file in files.items()
+        }
     else:
         tables = _read_database(path, origin)
-    matches, completed = _matches(tables, reading)
-    for name in tables.keys() & {"maps", "player_map", "rounds"}:
-        table = tables[name]
-        tables[name] = table.only(table.texts("match_id").isin(completed)) if table.has("match_id") else table
+    matches, unrated = _matches(tables, reading)
+    for name, table in tables.items():
+        if name != "matches" and table.has("match_id"):
+            tables[name] = table.only(
+                ~table.where("match_id", lambda text: text.removesuffix(".0") in unrated)
+            )
     maps = under(
         matches, _maps(tables["maps"], reading), ["match_id"], reading, "is not in the table matches"
     )
@@ -143,23 +147,22 @@ def _read_table(database: duckdb.DuckDBPyConnection, name: str, origin: str) -> 
     return Table(where, cells.set_axis(cells.index + 1))
 
 
-def _matches(tables: Mapping[str, Table], reading: Reading) -> tuple[pd.DataFrame, pd.Series]:
-    """The matches, and the ids of those whose maps count."""
+def _matches(tables: Mapping[str, Table], reading: Reading) -> tuple[pd.DataFrame, set[str]]:
+    """The matches, and the ids of those whose maps do not count."""
     table = tables["matches"]
     matches = typed_rows(table, _MATCH_HEADERS | present(table, _MATCH_EXTRAS), reading)
     status = name_keys(table.texts("listing_status"))
     completed = status == "completed"
-    unknown = ~completed & ~status.isin(_NOT_COMPLETED)
-    # Only scored ones can show that "Completed" has been renamed.
-    name = "listing_status" if matches.loc[unknown, "team_maps"].notna().any() else "status"
-    reading.columns[table.origin, name] = Column("listing_status", len(status), str)
+    # Were "Completed" renamed, these would be most of the table.
+    unknown = ~completed & ~status.isin(_NOT_COMPLETED) & (matches[list(RESULT)].sum(axis=1) > 0)
+    reading.columns[table.origin, "status"] = Column("listing_status", len(status), str)
     reading.set_aside(
-        matches, unknown, name, "is not a status that we know", table.texts("listing_status")[unknown]
+        matches, unknown, "status", "is not a known status", table.texts("listing_status")[unknown]
     )
 
     showmatch = name_keys(table.texts("is_showmatch")).isin(["true", "1"])
     teams = _listed(tables["teams"], "team", reading)
-    for side in ("team", "opponent"):
+    for side in SIDES:
         matches[side], matches[f"{side}_country"] = _name_and_country(matches[f"{side}_id"], teams)
     matches = matches.assign(
         **{name: matches[name].where(completed) for name in RESULT},
@@ -169,7 +172,7 @@ def _matches(tables: Mapping[str, Table], reading: Reading) -> tuple[pd.DataFram
     )
     called_off = status.str.startswith("cancel")
     reading.skipped["unplayed fixture"] += int(called_off.sum())
-    return matches[~unknown & ~called_off], matches.loc[completed & ~showmatch, "match_id"]
+    return matches[~unknown & ~called_off], set(matches.loc[~completed | showmatch, "match_id"])
 
 
 def _maps(table: Table, reading: Reading) -> pd.DataFrame:
@@ -192,10 +195,12 @@ def _players(tables: Mapping[str, Table], reading: Reading) -> pd.DataFrame:
     recorded = feats.notna().any(axis=1).groupby(players["game_id"]).transform("any")
     players[feats.columns] = feats.mask(feats.isna() & recorded.to_numpy()[:, None], 0)
 
-    sideless = players["team_index"].isna()
-    reading.set_aside(players, sideless, "team_index", "must be 0 or 1")
+    sideless, nameless = players["team_index"].isna(), players["player_id"] == ""
+    has_stats = players["kills"].notna()
+    reading.set_aside(players, sideless & has_stats, "team_index", "must be 0 or 1")
+    reading.set_aside(players, nameless & has_stats, "player_id", "must say whose stats these are")
     players["second_team"] = players.pop("team_index") == 1
-    return players[~sideless & (players["player_id"] != "")]
+    return players[~sideless & ~nameless]
 
 
 def _rounds(table: Table | None, maps: pd.DataFrame, reading: Reading) -> pd.DataFrame | None:

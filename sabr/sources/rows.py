@@ -1,9 +1,8 @@
 """Tables of cells as typed rows in our layout, each knowing its file and row number."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from datetime import tzinfo
 from functools import partial
 from typing import Any
 
@@ -27,9 +26,7 @@ _WHOLE_NUMBERS = {30: "counts, such as kills", 90: "percentages"}
 _LARGE = {175: "ADR", 350: "ACS", 15_000: "totals of damage or combat score", np.inf: "ids or dates"}
 
 
-def typed_rows(
-    table: Table, headers: Mapping[str, str], reading: Reading, zone: tzinfo | None = None
-) -> pd.DataFrame:
+def typed_rows(table: Table, headers: Mapping[str, str], reading: Reading, zone: str = "") -> pd.DataFrame:
     """Parse the columns in `headers`, which maps our names to the table's own. A bad cell is left empty."""
     return plain(compact_rows(table, headers, reading, zone))
 
@@ -38,9 +35,18 @@ def plain(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**{name: as_plain(rows[name]) for name in rows.select_dtypes("category")})
 
 
-def compact_rows(
-    table: Table, headers: Mapping[str, str], reading: Reading, zone: tzinfo | None = None
-) -> pd.DataFrame:
+def with_columns(rows: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """With each of these columns, as plain text or numbers, and "unknown" where it had no value."""
+    no_text = pd.array([""], dtype="str").take(np.zeros(len(rows), dtype=np.int64))
+    texts = {
+        name: as_plain(rows[name]).fillna("") if name in rows else no_text
+        for name in names
+        if name in cells.TEXT_PARSERS
+    }
+    return rows.assign(**{name: np.nan for name in names if name not in rows} | texts)
+
+
+def compact_rows(table: Table, headers: Mapping[str, str], reading: Reading, zone: str = "") -> pd.DataFrame:
     """`typed_rows` with text as categories, in a fifth of the memory."""
     typed, faults = {}, {}
     for name, header in headers.items():
@@ -82,7 +88,7 @@ def _parse_each(parse: Callable[[str], Any], texts: list[str]) -> tuple[list[Any
 
 
 def _parser(
-    name: str, table: Table, header: str, times: Ints, reading: Reading, zone: tzinfo | None
+    name: str, table: Table, header: str, times: Ints, reading: Reading, zone: str
 ) -> tuple[Callable[[str], Any], str]:
     """The order of a date's parts and the unit of a percentage are decided once, for the whole column."""
     if name == "date":

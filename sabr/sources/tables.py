@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,12 +39,15 @@ class Table:
     def only(self, rows: pd.Series | Flags) -> "Table":
         return self if rows.all() else Table(self.origin, self.cells[rows])
 
-    def split(self, header: str, separator: str) -> "Table":
-        """With the two halves of cells like "13 - 9" as the columns "header (left)" and "header (right)"."""
-        halves = self.texts(header).str.extract(f"^(.*?)(?:{separator}(.*))?$")
-        return Table(
-            self.origin, self.cells.assign(**{f"{header} (left)": halves[0], f"{header} (right)": halves[1]})
-        )
+    def with_columns(self, columns: dict[str, pd.Series]) -> "Table":
+        cells = self.cells.loc[:, ~self.cells.columns.duplicated()]
+        return Table(self.origin, cells.assign(**columns))
+
+    def split(self, header: str, pattern: str, names: Sequence[str]) -> tuple["Table", dict[str, str]]:
+        """With a column for each group of a pattern, such as the halves of "13 - 9", and their headers."""
+        parts = self.texts(header).str.extract(pattern)
+        headers = {name: f"{header.strip()} ({name})" for name in names}
+        return self.with_columns({new: parts[group] for group, new in enumerate(headers.values())}), headers
 
     def has(self, header: str) -> bool:
         return bare(header) in map(bare, self.cells.columns)
@@ -93,9 +96,16 @@ class NoHeaderError(SabrError):
 
 
 def header_row(rows: Sequence[Sequence[object]], telling_headers: int = 3) -> int | None:
-    """The row that names most of our columns, if it names enough."""
+    """The first row that names enough of our columns. A row of group names above it names far fewer."""
     named = [len({column_of(str(cell)) for cell in row} - {None}) for row in rows[:TITLE_ROWS]]
-    return named.index(max(named)) if max(named, default=0) >= telling_headers else None
+    enough = max(telling_headers, 0.6 * max(named, default=0))
+    return next((number for number, count in enumerate(named) if count >= enough), None)
+
+
+def named_files(folder: Path, names: Iterable[str]) -> dict[str, Path]:
+    """Those of the files that a folder has, whatever the case of their names."""
+    files = {path.name.lower(): path for path in folder.iterdir() if path.is_file()}
+    return {name: files[name] for name in names if name in files}
 
 
 def read_named_table(path: Path, origin: str, reading: Reading) -> Table:

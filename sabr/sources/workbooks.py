@@ -59,7 +59,7 @@ def _rows(sheet: CalamineSheet) -> list[list]:
 
 
 def _mended(path: Path, origin: str, notes: list[str]) -> io.BytesIO:
-    """A copy without two things that calamine mishandles: far stray cells, and formulas that have no value."""
+    """A copy without what calamine mishandles: far stray cells, and formulas that have no value."""
     copy = io.BytesIO()
     with zipfile.ZipFile(path) as archive, zipfile.ZipFile(copy, "w") as mended:
         check_archive(archive, origin)

@@ -9,24 +9,23 @@ from sabr.sources.layout import RESULT, ROUNDS
 from sabr.sources.reading import Reading
 from sabr.sources.scores import is_impossible
 
-FORFEIT = "Forfeit"
-
 
 def with_checked_scores(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """A forfeited series becomes 0-0, and a forfeited map 1-0 on a map called FORFEIT.
+    """A forfeited series becomes 0-0, and a forfeited map 1-0 on a map called Forfeit.
 
-    `unread_result` and `unread_rounds` flag the lines that had a score, but lost it.
+    `lost_result` and `lost_rounds` flag the lines that had a score, but lost it.
     """
     series = lines["series"].to_numpy()
     scrim = np.bincount(series, (lines["kind"] == "scrim").to_numpy())[series] > 0
     scrim |= reading.options.scrims
-    for pair, flag in ((RESULT, "unread_result"), (ROUNDS, "unread_rounds")):
+    for pair, flag in ((RESULT, "lost_result"), (ROUNDS, "lost_rounds")):
         scores = lines[list(pair)].to_numpy(float, copy=True)
-        absent = scores == FORFEITED
+        # A walkover may also be written as W beside an empty cell.
+        absent = (scores == FORFEITED) | np.isnan(scores) & (scores[:, ::-1] == LETTER)
         forfeit = absent.any(axis=1)
         scores[forfeit] = 0 if pair == RESULT else ~absent[forfeit]
         if pair == ROUNDS and forfeit.any():
-            lines = lines.assign(map=lines["map"].mask(forfeit, FORFEIT))
+            lines = lines.assign(map=lines["map"].mask(forfeit, "Forfeit"))
 
         impossible = is_impossible(*scores.T, scrim) & (not reading.exact_scores)
         for position, name in enumerate(pair):

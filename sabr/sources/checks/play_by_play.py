@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pandas as pd
 
+from sabr.sources.checks.grains import Grains
 from sabr.sources.codes import map_name
 from sabr.sources.frames import is_known, name_keys
-from sabr.sources.grains import Grains
 from sabr.sources.layout import ROUNDS
 from sabr.sources.reading import Reading
 
@@ -18,7 +18,7 @@ _STEP = re.compile(
 
 
 def veto_steps(series: pd.DataFrame) -> pd.DataFrame:
-    """series, step, tag, action and map from text like "LOUD ban Haven; Ascent remains". Notes are left out."""
+    """series, step, tag, action and map from text like "LOUD ban Haven; Ascent remains", less any notes."""
     parts = series.loc[is_known(series["veto"]), "veto"].str.split(r"[;,|]", regex=True).explode()
     codes, distinct = pd.factorize(parts)
     steps = pd.DataFrame(

@@ -8,14 +8,18 @@ import pandas as pd
 from sabr.arrays import Flags
 from sabr.errors import SabrError
 from sabr.sources.cells import is_blank
-from sabr.sources.halves import whole_maps
-from sabr.sources.headers import match_headers
+from sabr.sources.frames import matching
+from sabr.sources.headers import match_headers, zone_in
 from sabr.sources.layout import MAP, MATCH, RESULT, ROUNDS, bare
 from sabr.sources.reading import Reading
 from sabr.sources.rows import compact_rows, plain
+from sabr.sources.sheets.habits import filled_down, in_our_columns
+from sabr.sources.sheets.halves import whole_maps
 from sabr.sources.tables import Table
 
 _WHOLE_SERIES = {"all", "allmaps", "total", "totals", "overall", "series", "seriestotal"}
+_FORFEIT = r".*\b(forfeit(ed)?|walkover|ff|w/o)\b.*"
+_NOT_OVER = r"live|ongoing|in progress|upcoming|scheduled|postponed"
 _RATED = {"kills": "kills", "assists": "assists", "adr": "ADR", "kast": "KAST", "first_kills": "first kills"}
 
 
@@ -23,8 +27,13 @@ def layout_rows(table: Table, reading: Reading) -> pd.DataFrame:
     headers = match_headers(table.origin, list(table.cells.columns))
     if "match_id" not in headers and "series_id" in headers:
         headers["match_id"] = headers.pop("series_id")
+    zone = zone_in(headers.get("time", "")) or zone_in(headers.get("date", ""))
+    table = in_our_columns(filled_down(table, headers, reading), headers)
     _check_columns(table, headers, reading)
-    rows = compact_rows(_without_extra_rows(table, headers, reading), headers, reading)
+    table = _without_extra_rows(table, headers, reading)
+    rows = compact_rows(table, headers, reading, zone)
+    if "status" in rows:
+        rows = _by_status(plain(rows))
     if "series_id" in rows:
         rows = _by_series_id(plain(rows), reading)
     return whole_maps(plain(rows), reading) if "side" in rows else rows
@@ -57,9 +66,7 @@ def _check_columns(table: Table, headers: Mapping[str, str], reading: Reading) -
             else "no scores, so its matches are read as fixtures"
         )
     if has_players and (absent := [label for name, label in _RATED.items() if name not in headers]):
-        costs.append(
-            f"no column for {', '.join(absent)}, so its players are rated on less and their ratings are less sure"
-        )
+        costs.append(f"no column for {', '.join(absent)}, so its players' ratings rest on fewer stats")
     if has_players and "agent" not in headers:
         costs.append("no agents, so its players' roles are unknown")
     if costs:
@@ -90,6 +97,15 @@ def _without_extra_rows(table: Table, headers: Mapping[str, str], reading: Readi
     reading.skipped["note or footer row"] += int((filler & ~blank("match_id")).sum()) if filler.any() else 0
     reading.skipped["series-total row"] += int((total & ~filler).sum())
     return table.only(~(header | filler | total))
+
+
+def _by_status(rows: pd.DataFrame) -> pd.DataFrame:
+    """A match that is marked as a forfeit, or as not yet over, has no result whatever its score says."""
+    status = rows.pop("status")
+    scores = rows.columns.intersection([*RESULT, *ROUNDS])
+    rows.loc[matching(status, _FORFEIT), scores] = 0
+    rows.loc[matching(status, _NOT_OVER), scores] = np.nan
+    return rows
 
 
 def _by_series_id(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""Players' rows: one for each player and map, with figures that fit each other and the score."""
+"""Players' figures must fit each other and the score."""
 
 from dataclasses import replace
 
@@ -9,33 +9,9 @@ from sabr.arrays import Floats
 from sabr.game import LINEUP_SIZE
 from sabr.league import BOX_SCORE
 from sabr.sources.cells import MAX_ROUNDS
-from sabr.sources.frames import is_known, name_keys
-from sabr.sources.grains import Grains
-from sabr.sources.reading import REPEATED, Reading
+from sabr.sources.checks.grains import Grains
+from sabr.sources.reading import Reading
 from sabr.sources.scores import ROUNDS_TO_WIN
-
-_TWICE = "already has another row on this map. If these are two players, give each a player_id"
-
-
-def one_row_a_player(players: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """The first row stays. Namesakes on opposite teams are two players."""
-    names, distinct = pd.factorize(players["player"])
-    who = 2 * pd.factorize(name_keys(pd.Series(distinct, dtype="str")))[0][names] + players["side"].to_numpy()
-    if "player_id" in players:
-        ids = players["player_id"]
-        who = np.where(is_known(ids), -1 - pd.factorize(ids)[0], who)
-    seat = players["game"].to_numpy() * 4 * (len(players) + 1) + who
-    ordered = np.sort(seat)
-    if not len(shared := ordered[1:][np.diff(ordered) == 0]):
-        return players
-    suspect = pd.Series(seat).isin(shared).to_numpy()
-    again, repeated = np.zeros((2, len(players)), dtype=bool)
-    again[suspect] = pd.Index(seat[suspect]).duplicated()
-    repeated[suspect] = players[suspect].drop(columns=["file", "row"]).duplicated()
-    reading.set_aside(players, repeated, "player", REPEATED)
-    reading.set_aside(players, again & ~repeated, "player", _TWICE)
-    reading.skipped["repeated row"] += int(repeated.sum())
-    return players[~again]
 
 
 def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
@@ -46,7 +22,7 @@ def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
     zeroed = _empty_unrecorded(stats, 2 * game + players["side"].to_numpy(), len(maps), reading)
     rounds = (maps["team_rounds"] + maps["opponent_rounds"]).to_numpy()[game]
     _empty_implausible(stats, rounds, players, reading)
-    series = grains.series.assign(zeroed=np.bincount(maps["series"], zeroed, len(grains.series)) > 0)
+    series = grains.series.assign(zeroed=grains.any_map(zeroed))
     return replace(grains, series=series, players=players.assign(**stats))
 
 
@@ -71,7 +47,7 @@ def _empty_unrecorded(
     if counts:
         cells = ", ".join(f"{name} ({count:,})" for name, count in counts.items())
         reading.notes.append(
-            f"{reading.origin}: a whole team's zeros on a map were read as not recorded, and left empty: {cells}."
+            f"{reading.origin}: zeros for a whole team were read as not recorded, and left empty: {cells}."
         )
     return zeroed
 

@@ -44,7 +44,7 @@ def whole_maps(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     if added_up.any():
         rows.loc[added_up, figures] = total.loc[added_up, figures].round(6)
         reading.notes.append(
-            f"{reading.origin}: attack and defence rows were added up, with rates weighted by each half's length."
+            f"{reading.origin}: attack and defence rows were added up, with rates weighted by length."
         )
     halves = {
         f"{name}_{half}": figure[name]

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Flags, Ints
+from sabr.game import LINEUP_SIZE
 from sabr.sources.cells import as_text
 from sabr.sources.frames import group_codes, is_known, name_keys, sides_out_of_order, swap_sides
+from sabr.sources.layout import SAME_MATCH_WITHIN, SIDES
 from sabr.sources.reading import Reading
 
-SAME_MATCH_WITHIN = pd.Timedelta(days=2)
-_SIDES = ("team", "opponent")
 _MISSPELT = 0.8
 _OWN_ID = "Give each match an id of its own"
 
@@ -69,38 +69,34 @@ def _other_side(name: str) -> str:
 
 def facing_one_way(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """Rows with the teams of their `series`, in one order. `side` is 1 where that turned a row round."""
-    series, swap = rows["series"].to_numpy(), sides_out_of_order(rows)
-    codes = pd.factorize(name_keys(pd.concat([rows[side] for side in _SIDES])))[0].reshape(2, -1)
-    pair = codes.min(axis=0) * len(rows) * 2 + codes.max(axis=0)
+    rows, series, swap = rows.assign(side=0), rows["series"].to_numpy(), sides_out_of_order(rows).copy()
+    codes = pd.factorize(name_keys(pd.concat([rows[side] for side in SIDES])))[0].reshape(2, -1)
+    pair = codes.min(axis=0) * codes.size + codes.max(axis=0)
     named = is_known(rows["team"]) & is_known(rows["opponent"])
     chosen = commonest(series, pair, rows["span"].to_numpy() * named)[series]
-    odd = np.flatnonzero((pair != pair[chosen]) & named[chosen])
-    if not len(odd):
-        return swap_sides(rows.assign(side=0), swap)
+    odd = (pair != pair[chosen]) & named[chosen]
+    if not odd.any():
+        return swap_sides(rows, swap)
 
-    teams = swap_sides(rows.iloc[chosen[odd]], swap[chosen[odd]])[list(_SIDES)].to_numpy(object)
-    written = rows.iloc[odd][list(_SIDES)].to_numpy(object)
-    straight, crossed = (
-        np.array([_likeness(*names) for names in zip(written, order, strict=True)])
-        for order in (teams, teams[:, ::-1])
-    )
-    rows, swap, lost = rows.assign(side=0), swap.copy(), np.zeros(len(rows), dtype=bool)
-    swap[odd], lost[odd] = crossed > straight, crossed == straight
+    teams = swap_sides(rows.iloc[chosen[odd]], swap[chosen[odd]])[list(SIDES)].to_numpy(object)
+    written = rows.loc[odd, list(SIDES)].to_numpy(object)
+    straight, crossed = (np.array(list(map(_likeness, written, order))) for order in (teams, teams[:, ::-1]))
+    swap[odd] = crossed > straight
     meant = np.where(swap[odd, None], teams[:, ::-1], teams)
-    for position, side in enumerate(_SIDES):
-        strange = np.array(
-            [
-                name.lower() not in map(str.lower, both)
-                for name, both in zip(written[:, position], teams, strict=True)
-            ]
-        )
-        wrong = np.where(
-            lost[odd], strange | (written[:, 0] == written[:, 1]), strange & (written[:, position] != "")
-        )
-        reasons = [f"is not a team of this match, {' vs '.join(both)}. {_OWN_ID}" for both in teams[wrong]]
-        reading.set_aside(rows.iloc[odd], wrong, side, reasons)
-        rows.iloc[odd, rows.columns.get_loc(side)] = meant[:, position]
+    lost = np.zeros_like(odd)
+    lost[odd] = crossed == straight
+    # Blame the name that fits worse. A blank one is no fault in a row that can do without it.
+    blamed = np.array([_misfit(*names) for names in zip(written, teams, strict=True)])
+    for position, side in enumerate(SIDES):
+        wrong = (blamed == position) & (lost[odd] | (written[:, position] != ""))
+        reasons = [f"does not fit this match id, which is {' vs '.join(both)}" for both in teams[wrong]]
+        reading.set_aside(rows[odd], wrong, side, reasons)
+    rows.loc[odd, list(SIDES)] = meant
     return swap_sides(rows, swap)[~lost]
+
+
+def _misfit(written: np.ndarray, teams: np.ndarray) -> int:
+    return int(written[0].lower() in map(str.lower, teams))
 
 
 def _likeness(written: np.ndarray, teams: np.ndarray) -> float:
@@ -116,13 +112,19 @@ def _likeness(written: np.ndarray, teams: np.ndarray) -> float:
 
 
 def with_one_date(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    """Every row takes the start of its series. One that is days away is a slip, or belongs to another match."""
+    """Every row takes the start of its series. A date that is days away is a slip, or another match."""
     series = rows["series"].to_numpy()
     chosen, differs = agreed(rows, series, "date")
     if not differs.any():
-        return rows
+        return rows.assign(date=rows["date"].array.take(chosen[series]))
     usual = rows.iloc[chosen[series]]
     far = np.abs(rows["date"].to_numpy() - usual["date"].to_numpy()) > SAME_MATCH_WITHIN
     reasons = [f"is days from row {row}, which has the same match id. {_OWN_ID}" for row in usual["row"][far]]
     reading.set_aside(rows, far, "date", reasons)
-    return rows.assign(date=rows["date"].mask(far).groupby(series).transform("min"))
+
+    # Another match has an opening map of its own, with a whole line-up.
+    opening = ~(rows["map_number"] > 1) * rows["span"].where(rows["has_players"], LINEUP_SIZE)
+    twice = (
+        np.minimum(*(np.bincount(series, opening * flags) for flags in (far, ~far)))[series] >= LINEUP_SIZE
+    )
+    return rows.assign(date=rows["date"].mask(far).groupby(series).transform("min"))[~(far & twice)]
