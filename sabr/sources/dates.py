@@ -14,9 +14,8 @@ from sabr.sources.cells import is_blank
 RELEASE = datetime(2020, 4, 7)
 
 _SHORT_DATE = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b\.?")
-_YEAR_FIRST = re.compile(
-    r"(\d{4}|\d\d(?= ?[년年])) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?( ?\(\w\)| \w요일)?"
-)
+_YEAR_FIRST = re.compile(r"(\d{4}|\d\d(?= ?[년年])) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?")
+_WEEKDAY = re.compile(r"\(\w\)|\w요일|\w曜日|星期\w")
 _HALF_DAY = re.compile(r"(오전|午前|上午|오후|午後|下午) ?([\d:]+)")
 _THREE_PARTS = re.compile(r"\w+[-/., ]+\w+[-/., ]+\d+(?![\d:])|\d{4}([-/.])\d+\1\d+")
 ZONE = re.compile(r"[A-Z][a-z]+/[\w/]+|[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z")
@@ -151,12 +150,14 @@ def _read(text: str, order: str) -> datetime:
         # dateutil would fill in a missing part.
         if not _THREE_PARTS.search(text):
             raise
-        return parser.parse(text, default=datetime(1, 1, 1), tzinfos=_stated_zone)
+        if (moment := parser.parse(text, default=datetime.min, tzinfos=_stated_zone)).year == 1:
+            raise
+        return moment
 
 
 def _in_plain_form(text: str, order: str) -> str:
     """What dateutil misreads or cannot read, in a form that it can."""
-    text = unicodedata.normalize("NFKC", text)
+    text = _WEEKDAY.sub("", unicodedata.normalize("NFKC", text))
     if match := _SHORT_DATE.match(text):
         text = f"{_day(match, order)}{text[match.end() :]}"
     text = _YEAR_FIRST.sub(lambda day: f"20{day[1][-2:]}-{day[2]}-{day[3]} ", text)

@@ -9,15 +9,15 @@ from sabr.sources.dates import ZONE
 from sabr.sources.layout import COLUMNS, EXTRAS, bare
 
 _OTHER_HEADERS = {
-    "match_id": ("match", "match no"),
+    "match_id": ("match",),
     "date": ("match date", "datetime", "timestamp"),
-    "team": ("team name", "player team"),
-    "opponent": ("opp", "opponent name", "opponent team", "vs", "enemy", "enemy team"),
+    "team": ("team name",),
+    "opponent": ("opp", "opponent name", "opponent team"),
     "event": ("event name", "tournament"),
     "best_of": ("bo", "format"),
     "team_maps": ("maps won",),
     "opponent_maps": ("opp maps", "maps lost"),
-    "map_number": ("map no", "map num", "map order", "game number", "game no"),
+    "map_number": ("map no", "map num", "map order", "game number"),
     "map": ("map name",),
     "team_rounds": ("rounds won",),
     "opponent_rounds": ("opp rounds", "rounds lost"),
@@ -46,8 +46,12 @@ for _stat in (*BOX_SCORE, "headshot_share"):
         _OTHER_HEADERS[f"{_stat}_{_side}"] = tuple(
             f"{header} {word}" for header in (_stat, *_OTHER_HEADERS[_stat]) for word in _words
         )
-# Columns that sheets/ turns into those of the layout.
-HELPERS = {
+# These count only where no other header does. sheets/ turns the columns that are not ours into ours.
+_LAST_RESORT = {
+    "match_id": ("match no", "match number"),
+    "team": ("player team",),
+    "opponent": ("vs", "enemy", "enemy team"),
+    "map_number": ("game no",),
     **dict.fromkeys(("series_id", "side", "time", "kda", "status"), ()),
     "score": ("final score", "map score", "match score"),
     "result": ("winner", "w/l", "outcome", "map winner"),
@@ -69,8 +73,9 @@ HELPERS = {
 }
 _COLUMN_OF = {
     bare(header): name
-    for name in (*COLUMNS, *HELPERS)
-    for header in (name, *(_OTHER_HEADERS | HELPERS).get(name, ()))
+    for headers in (dict.fromkeys(COLUMNS, ()), _OTHER_HEADERS, _LAST_RESORT)
+    for name, others in headers.items()
+    for header in (name, *others)
 }
 _REMARK = re.compile(r" ?[(\[](.*)[)\]]$")
 
@@ -96,8 +101,10 @@ def match_headers(origin: str, headers: Sequence[str]) -> dict[str, str]:
             candidates.setdefault(name, []).append(header)
     chosen = {}
     for name, found in candidates.items():
-        first, *others = [header for header in found if bare(header) == bare(name)] or found
-        if others and name not in EXTRAS and name not in HELPERS:
+        weak = {bare(header) for header in _LAST_RESORT.get(name, ())}
+        own = [header for header in found if bare(header) == bare(name)]
+        first, *others = own or [header for header in found if bare(header) not in weak] or found[:1]
+        if others and name in COLUMNS and name not in EXTRAS:
             raise SabrError(f"{origin}: the columns {first!r} and {others[0]!r} both mean {name}. Keep one.")
         chosen[name] = first
     return chosen

@@ -18,6 +18,7 @@ REPEATED = "repeats an earlier row"
 _MOST_WRONG = 0.05
 # Fewer are slips, even in a small file.
 _FEWEST_FAULTS = 4
+_ROWS_OF_A_MATCH = 50
 _VALUE_CHARACTERS = 80
 _LINES_SHOWN = 50
 _NONE_ASIDE = pd.DataFrame(columns=[*SET_ASIDE, "match_id"]).astype(SET_ASIDE)
@@ -129,11 +130,11 @@ def refusal(causes: list[str], problems: pd.DataFrame) -> BadValuesError:
 
 
 def _is_misread(name: str, wrong: pd.DataFrame, cells: int) -> bool:
-    # One wrong score or date is one fault, however many players' rows repeat it.
-    by_row = name in PLAYER or name == "match_id" or wrong["match_id"].isna().all()
-    faults = len(wrong if by_row else wrong.drop_duplicates(["match_id", "value"]))
+    # One wrong score or date is one fault, however many of its match's rows repeat it.
+    by_row = name in PLAYER or len(wrong) > _ROWS_OF_A_MATCH or wrong["match_id"].isna().all()
+    faults = len(wrong if by_row else wrong.drop_duplicates(["match_id", "value", "reason"]))
     share = len(wrong) / max(cells, 1)
-    return (faults >= _FEWEST_FAULTS and share > _MOST_WRONG) or (faults > 1 and share > 0.5)
+    return (faults >= _FEWEST_FAULTS and share > _MOST_WRONG) or (faults > 1 and share >= 0.5)
 
 
 def _diagnosis(wrong: pd.DataFrame, column: Column) -> str:

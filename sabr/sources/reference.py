@@ -155,9 +155,9 @@ def _matches(tables: Mapping[str, Table], reading: Reading) -> tuple[pd.DataFram
     completed = status == "completed"
     # Were "Completed" renamed, these would be most of the table.
     unknown = ~completed & ~status.isin(_NOT_COMPLETED) & (matches[list(RESULT)].sum(axis=1) > 0)
-    reading.columns[table.origin, "status"] = Column("listing_status", len(status), str)
+    reading.columns[table.origin, "listing_status"] = Column("listing_status", len(status), str)
     reading.set_aside(
-        matches, unknown, "status", "is not a known status", table.texts("listing_status")[unknown]
+        matches, unknown, "listing_status", "is not a known status", table.texts("listing_status")[unknown]
     )
 
     showmatch = name_keys(table.texts("is_showmatch")).isin(["true", "1"])

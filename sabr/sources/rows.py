@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Ints
+from sabr.league import BOX_SCORE
 from sabr.sources import cells, dates
 from sabr.sources.frames import as_plain
 from sabr.sources.reading import Column, DateOrderError, Reading
@@ -60,7 +61,9 @@ def compact_rows(table: Table, headers: Mapping[str, str], reading: Reading, zon
         ).take(codes)
         filled = len(codes) - int(times[[code for code, text in enumerate(texts) if not text]].sum())
         reading.columns[table.origin, name] = Column(
-            header.strip(), filled, partial(_looks_like, texts, times)
+            header.strip(),
+            filled,
+            partial(_looks_like, texts, times) if reasons or name in BOX_SCORE else str,
         )
         if reasons:
             faults[name] = codes, texts, reasons

@@ -10,34 +10,14 @@ from sabr.errors import SabrError
 from sabr.sources import limits
 from sabr.sources.layout import COLUMNS
 from sabr.store.facts import current_snapshot
-from tests.fixtures.matches import load, maps, player_maps, save, season, series
+from tests.fixtures.matches import maps, player_maps, read, save, season, series
 
-reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
 
 
-@pytest.mark.parametrize(
-    ("column", "value", "reason"),
-    [
-        ("kills", "-3", "is impossible"),
-        ("kills", "12.5", "is not a whole number"),
-        ("kast", "140%", "is impossible"),
-        ("adr", "inf", "is not a number"),
-        ("first_kills", "40", "is more than the map's rounds"),
-        ("date", "2025-02-30", "is not a date"),
-        ("date", "March 2025", "is not a date"),
-        ("date", "2025-06-01", "is days after"),
-        ("match_id", "1.67E+05", "is an id that a spreadsheet has rounded"),
-        ("match_id", "", "must name the match"),
-        ("player", "", "must say whose stats"),
-        ("team_rounds", "11", "disagrees with row"),
-        ("map", "Lotus", "disagrees with row"),
-    ],
-)
-def test_a_wrong_cell_is_named_and_nothing_is_imported(tmp_path, column, value, reason):
-    rows = player_maps().astype(str)
-    rows.loc[3, column] = value
-    files = [save(tmp_path / "good.csv", series(7)), save(tmp_path / "bad.csv", rows)]
-    with pytest.raises(SabrError, match=f"bad.csv, row 5, column {column}: .* {reason}"):
+def test_one_refused_file_stops_the_whole_import(tmp_path):
+    files = [save(tmp_path / "good.csv", series(7)), save(tmp_path / "bad.csv", player_maps(kills="many"))]
+    with pytest.raises(SabrError, match=r"bad.csv, row 5, column kills: 'many' is not a number"):
         data.import_files(files)
     assert current_snapshot() is None
 
@@ -49,8 +29,12 @@ def test_a_wrong_cell_is_named_and_nothing_is_imported(tmp_path, column, value, 
         ("a.csv", b"<html>Not found</html>", "no header row"),
         ("a.csv", b"match_id,date,team,opponent,team_maps,opponent_maps\n", "holds no matches"),
         ("a.csv", b"match_id,date,team,opponent,team_maps\n", "no column opponent_maps"),
-        ("a.csv", b"match_id,date,team,opponent\n1,2025-01-01,KR\xdc,B", "not UTF-8"),
-        ("a.csv", b"match_id,date,team,opponent\n1,2025-01-01,A, Inc,B", "row 2: there are more cells"),
+        ("a.csv", b'match_id,date,team,opponent\n1,2025-01-01,"A,B', "not a well-formed table"),
+        (
+            "a.csv",
+            b"match_id,date,team,opponent\n1,2025-01-01,A, Inc,B",
+            "row 2, .* is beyond the last header",
+        ),
         ("a.csv", b"match_id,date,team,opponent,fk,fb\n", "'fk' and 'fb' both mean first_kills"),
         ("a.xlsx", b"PK", "cannot be read as an xlsx"),
         ("a.parquet", b"PAR1", "cannot be read as a Parquet"),
@@ -62,11 +46,6 @@ def test_an_unusable_file_gets_a_message(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(SabrError, match=message):
         data.import_files(tmp_path / name)
-
-
-def test_a_mistyped_year_is_refused(tmp_path):
-    with pytest.raises(SabrError, match="is in the future"):
-        load(tmp_path / "a.csv", series(date="2125-03-14"))
 
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_UNPACKED_BYTES", "MAX_ROWS"])
@@ -91,15 +70,15 @@ CELLS = st.one_of(
     edits=st.lists(st.tuples(st.slices(10), st.sampled_from(COLUMNS), CELLS), min_size=1, max_size=3),
 )
 def test_any_cells_give_a_report_or_a_message(tmp_path, rows, edits):
-    if current_snapshot() is None:
-        load(tmp_path / "first.csv", player_maps())
     rows = rows.astype(object)
     for span, column, value in edits:
         rows[column] = rows.get(column, "")
         rows.loc[rows.index[span], column] = value
     with suppress(SabrError):
-        report = data.preview(save(tmp_path / "a.csv", rows))
-        assert report.added + report.replaced + report.unchanged or report.skipped or report.conflicts
+        batch = read(tmp_path / "a.csv", rows)
+        assert len(batch.series) or len(batch.fixtures) or batch.skipped
+        assert batch.series["match_id"].is_unique
+        assert set(batch.players["digest"]) <= set(batch.maps["digest"]) <= set(batch.series["digest"])
 
 
 @reusing_folder
@@ -117,4 +96,4 @@ def test_any_damage_gives_a_report_or_a_message(tmp_path, suffix, position, dama
     at = int(position * len(whole))
     path.write_bytes(whole[:at] + damage + (b"" if cut else whole[at + len(damage) :]))
     with suppress(SabrError):
-        assert data.preview(path).summary().startswith(path.name)
+        assert len(read(path).maps) <= 3

@@ -5,8 +5,8 @@ import pytest
 
 from sabr.api import data
 from sabr.errors import SabrError
-from sabr.sources.event_folder import region_in_name
-from tests.fixtures.matches import league, load, results, series, write_event
+from sabr.sources.event_folder import FILES, region_in_name
+from tests.fixtures.matches import league, load, read, results, series, write_event
 
 
 def test_a_folder_is_read_whole(tmp_path):
@@ -49,11 +49,29 @@ def test_region_in_name(event, region):
     assert region_in_name(event) == region
 
 
-def test_errors_name_the_file_within_the_folder(tmp_path):
-    path = write_event(tmp_path / "oslo") / "detailed_matches_maps.csv"
-    path.write_text(path.read_text(encoding="utf-8").replace("7 - 13", "7 - 130"), encoding="utf-8")
-    with pytest.raises(SabrError, match=r"oslo/detailed_matches_maps\.csv, row 3, column score"):
-        data.import_files(path.parent)
-    path.unlink()
+def replace_in(path, old, new):
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new, 1), encoding="utf-8")
+
+
+def test_odd_rows_are_named_by_their_file_and_cost_only_themselves(tmp_path):
+    folder = write_event(tmp_path / "oslo")
+    overview, maps, stats = (folder / name for name in FILES)
+    replace_in(maps, "7 - 13", "7 - 130")
+    replace_in(stats, "Kites,Haven", "Wrens,Haven")
+    replace_in(overview, "\n", "\n,,,,Team 1 vs Team 2,0 - 0\n")
+    batch = read(folder)
+    assert (len(batch.maps), len(batch.players), batch.skipped["placeholder row"]) == (3, 29, 1)
+    assert batch.series.loc[0, ["team_maps", "opponent_maps"]].tolist() == [1, 2]
+    assert batch.set_aside[["file", "value"]].to_numpy().tolist() == [
+        [f"oslo/{FILES[1]}", "130"],
+        [f"oslo/{FILES[2]}", "Wrens"],
+    ]
+    maps.unlink()
     with pytest.raises(SabrError, match=r"lacks detailed_matches_maps\.csv"):
-        data.import_files(path.parent)
+        read(folder)
+
+
+def test_vetoes_patches_and_headshots(tmp_path):
+    batch = read(write_event(tmp_path / "oslo"))
+    assert batch.vetoes["map"].tolist() == ["Split", "Ascent", "Bind", "Haven"]
+    assert (batch.series["patch"][0], set(batch.details["headshot_share"])) == ("10.04", {24})

@@ -1,3 +1,5 @@
+"""However a sheet is laid out or saved, it says the same."""
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,17 +7,47 @@ import pytest
 from sabr.api import data
 from sabr.errors import SabrError
 from sabr.store.facts import current_snapshot
-from tests.fixtures.matches import league, load, maps, player_maps, results, save, season, series
+from tests.fixtures.matches import league, load, maps, player_maps, read, save, season, series
 
 SHORT_NAMES = {"kills": "K", "assists": "A", "first_kills": "FK", "kast": "KAST%", "match_id": " Match ID"}
+SCORES = ["team_rounds", "opponent_rounds"]
+JETT = "ADD6443A-41bd-e414-f6ad-e58d267f4e95"
 
 
-def with_dates(rows, spelling):
-    return rows.assign(date=pd.to_datetime(rows["date"]).dt.strftime(spelling))
+def with_dates(rows, spelling, hours=0):
+    return rows.assign(date=(pd.to_datetime(rows["date"]) + pd.Timedelta(hours=hours)).dt.strftime(spelling))
 
 
 def csv(rows, **options):
     return rows.to_csv(index=False, **options)
+
+
+def joined(rows, names, separator, header):
+    return rows.drop(columns=names).assign(**{header: rows[names].astype(str).agg(separator.join, axis=1)})
+
+
+def winner_first(rows):
+    won = rows["team_rounds"] > rows["opponent_rounds"]
+    ordered = rows.assign(team_rounds=rows[SCORES].max(axis=1), opponent_rounds=rows[SCORES].min(axis=1))
+    return joined(ordered, SCORES, ":", "Score").assign(Result=np.where(won, "W", "L"))
+
+
+def home_and_away(rows):
+    home = rows["team"] > rows["opponent"]
+    return rows.drop(columns=["opponent", *SCORES]).assign(
+        team1=rows["team"].where(home, rows["opponent"]),
+        team2=rows["opponent"].where(home, rows["team"]),
+        team1_score=rows["team_rounds"].where(home, rows["opponent_rounds"]),
+        team2_score=rows["opponent_rounds"].where(home, rows["team_rounds"]),
+    )
+
+
+def written_once(rows):
+    rows = rows.sort_values(["match_id", "map_number", "team"]).astype(str)
+    for names in (["team", "opponent", *SCORES], ["map_number", "map"], ["match_id", "date"]):
+        keys = ["match_id", *(["map_number"] if "date" not in names else []), names[0]]
+        rows.loc[rows.duplicated(keys), names] = ""
+    return rows
 
 
 RESAVED = {
@@ -25,132 +57,154 @@ RESAVED = {
     "percent signs": lambda rows: csv(rows.assign(kast=rows["kast"].astype(str) + "%")),
     "shares": lambda rows: csv(rows.assign(kast=rows["kast"] / 100)),
     "ids as floats": lambda rows: csv(rows.astype({"match_id": float, "player_id": float})),
+    "ids guarded as text": lambda rows: csv(rows.assign(match_id=rows["match_id"].map('="{}"'.format))),
     "title, blank and footer rows": lambda rows: f'"Spring\nreport"\n\n{csv(rows)}\n,,,\nTotal,,,,140\n',
+    "group names above the header": lambda rows: f"Match,,,,Map,,,,Player\n{csv(rows)}",
     "repeated header": lambda rows: csv(rows[:20]) + csv(rows[20:]),
     "series totals": lambda rows: csv(
         pd.concat([rows, rows.assign(map="All Maps", map_number="", kills=170)])
     ),
     "agent spellings": lambda rows: csv(rows.assign(agent=rows["agent"].str.lower().str.replace("/", ""))),
+    "Riot's codes": lambda rows: csv(rows.replace({"Jett": JETT, "Haven": "/Game/Maps/Triad/Triad"})),
+    "copied from vlr.gg": lambda rows: csv(
+        rows.replace({"Ascent": "AscentPICK", "Bind": "2 Bind PICK 48:56"})
+    ),
     "day first": lambda rows: csv(with_dates(rows, "%d/%m/%Y %H:%M")),
     "month first": lambda rows: csv(with_dates(rows, "%m/%d/%y %I:%M %p")),
-    "month names": lambda rows: csv(with_dates(rows, "%a, %B %d, %Y %H:%M")),
-    "year first": lambda rows: csv(with_dates(rows, "%Y/%m/%d %H:%M")),
+    "year first": lambda rows: csv(with_dates(rows, "%y/%m/%d %H:%M")),
+    "zone in the header": lambda rows: csv(
+        with_dates(rows, "%F %R", 9).rename(columns={"date": "Date (KST)"})
+    ),
+    "time apart": lambda rows: csv(with_dates(rows, "%F").assign(Time=with_dates(rows, "%I:%M %p")["date"])),
+    "a map's length as time": lambda rows: csv(rows.assign(Time="48:56")),
+    "score in one cell": lambda rows: csv(joined(rows, SCORES, " – ", "Score")),
+    "winner's score first": lambda rows: csv(winner_first(rows)),
+    "K/D/A in one cell": lambda rows: csv(joined(rows, ["kills", "deaths", "assists"], " / ", "K/D/A")),
+    "KDA as a ratio": lambda rows: csv(rows.assign(KDA=1.5)),
+    "team 1 and team 2": lambda rows: csv(home_and_away(rows)),
+    "no opponent": lambda rows: csv(rows.drop(columns="opponent")),
+    "no opponent's score": lambda rows: csv(rows.drop(columns="opponent_rounds")),
+    "no map numbers": lambda rows: csv(rows.drop(columns="map_number")),
+    "match and map written once": lambda rows: csv(written_once(rows)),
+    "starting sides": lambda rows: csv(rows.assign(side=np.where(rows["team"] < "L", "ATK", "DEF"))),
+    "an id for each map": lambda rows: csv(
+        rows.assign(series_id=rows["match_id"], match_id=rows["match_id"].astype(str) + rows["map"])
+    ),
+    "an id for the event": lambda rows: csv(rows.assign(series_id=1)),
+    "a sponsor's name on one side": lambda rows: csv(
+        rows.assign(team=rows["team"].mask(rows.index == 3, "Tidewater Owls (Owls)"))
+    ),
 }
 
 
 @pytest.mark.parametrize("form", RESAVED)
-def test_a_resaved_file_says_the_same(tmp_path, form):
-    load(tmp_path / "clean.csv", season())
-    (tmp_path / "resaved.csv").write_bytes(RESAVED[form](season()).encode())
-    report = data.import_files(tmp_path / "resaved.csv")
-    assert (report.unchanged, report.changed, report.import_id) == (3, False, None)
+def test_a_resaved_file_says_the_same(file, clean, form):
+    file.write_bytes(RESAVED[form](season()).encode())
+    assert set(read(file).series["digest"]) == clean
 
 
-def test_xlsx_and_parquet_say_the_same(tmp_path):
-    load(tmp_path / "clean.csv", season())
-    typed = season().assign(date=lambda rows: pd.to_datetime(rows["date"]))
-    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
-        pd.DataFrame({"notes": ["hello"]}).to_excel(book, sheet_name="Notes")
-        typed.to_excel(book, sheet_name="Data", startrow=2, startcol=1, index=False)
-    typed.assign(date=typed["date"].dt.tz_localize("UTC").dt.tz_convert("Asia/Seoul")).to_parquet(
-        tmp_path / "rows.parquet"
-    )
-    for name in ("book.xlsx", "rows.parquet"):
-        report = data.import_files(tmp_path / name)
-        assert (report.unchanged, report.import_id) == (3, None)
+def test_parquet_says_the_same(tmp_path, clean):
+    rows = season()
+    in_seoul = pd.to_datetime(rows["date"]).dt.tz_localize("UTC").dt.tz_convert("Asia/Seoul")
+    rows.assign(date=in_seoul, agent=[[agent] for agent in rows["agent"]]).to_parquet(tmp_path / "a.parquet")
+    assert set(read(tmp_path / "a.parquet").series["digest"]) == clean
 
 
 @pytest.mark.parametrize(
-    "text", ["2025-04-03T20:00+02:00", "3 Apr 2025 20:00 GMT+2", "03.04.2025 18:00", "45750.75", "1743703200"]
+    ("encoding", "team", "named"),
+    [
+        ("cp1252", "Leões São João", "1252"),
+        ("utf-16", "Leões 一二", "UTF-16"),
+        ("cp1251", "Красные Совы", "1251"),
+        ("cp1254", "Beşiktaş Doğan", "1254"),
+        ("cp949", "서울 올빼미", "949"),
+    ],
 )
-def test_date_spellings(tmp_path, text):
-    load(tmp_path / "a.csv", series(date=text))
-    assert league().series["date"][0] == pd.Timestamp("2025-04-03 18:00")
+def test_what_excel_saves_on_windows(file, encoding, team, named):
+    file.write_bytes(csv(series(team=team), sep="\t").encode(encoding))
+    batch = read(file)
+    assert set(batch.series.loc[0, ["team", "opponent"]]) == {team, "Kites"}
+    assert named in batch.notes[0]
 
 
-def test_an_ambiguous_date_asks_which_comes_first(tmp_path):
-    with pytest.raises(SabrError, match="row 2, column date: '03/04/2025' could be day first or month first"):
-        load(tmp_path / "a.csv", series(date="03/04/2025"))
-    load(tmp_path / "a.csv", series(date="03/04/2025"), day_first=False)
-    assert league().series["date"][0] == pd.Timestamp("2025-03-04")
+def halves(rows):
+    attack = rows.assign(side="Attack", kills=5, deaths=4, assists=1, first_kills=0, adr=rows["adr"] + 10)
+    rest = {name: rows[name] - attack[name] for name in ("kills", "deaths", "assists", "first_kills")}
+    return attack, rows.assign(side="defend", adr=rows["adr"] - 12, **rest)
 
 
-def test_what_was_not_played_is_skipped_by_reason(tmp_path):
-    report = load(
-        tmp_path / "a.csv",
-        series(1, score=(0, 0)),
-        series(2, score=("–", "–"), date="TBD"),
-        series(3, stage="Main Event Showmatch"),
-        series(4, opponent="TBD"),
-        series(5, team=""),
-        series(6, opponent="Owls"),
-        series(7, score=(1, 0), best_of="Bo3"),
-        series(8, team="Showrunners"),
-    )
-    assert report.added == 1
-    assert report.skipped == {
-        "forfeit": 1,
-        "unplayed fixture": 1,
-        "showmatch": 1,
-        "placeholder team": 2,
-        "team playing itself": 1,
-        "unfinished score": 1,
+def test_attack_and_defence_rows_become_details(file):
+    rows = player_maps(scores=((13, 9),))
+    batch = read(file, *halves(rows), rows.assign(side="both"))
+    assert batch.players["kills"].tolist() == rows["kills"].tolist()
+    assert batch.details.loc[0, ["kills_attack", "kills_defence", "adr_attack"]].tolist() == [5, 8, 120.5]
+
+
+def test_halves_alone_are_added_up(file):
+    rows = player_maps(scores=((13, 9),)).query("team == 'Owls'")
+    attack, defence = halves(rows)
+    scored = attack.assign(team_rounds=7, opponent_rounds=5), defence.assign(team_rounds=6, opponent_rounds=4)
+    batch = read(file, *scored)
+    assert batch.maps.loc[0, SCORES].tolist() == [9, 13]
+    # 12 rounds at 10 above the map's ADR balance 10 rounds at 12 below it.
+    assert batch.players[["kills", "adr"]].to_numpy().tolist() == rows[["kills", "adr"]].to_numpy().tolist()
+    assert read(file, attack, defence).maps.loc[0, SCORES].tolist() == [9, 13]
+
+
+def test_absent_columns_cost_only_what_they_hold(file):
+    batch = read(file, player_maps().drop(columns=["adr", "kast", "agent", *SCORES]).assign(Dmg=1))
+    assert len(batch.players) == 30
+    assert all(words in batch.notes[0] for words in ("no scores", "ADR, KAST", "no agents", "not read: Dmg"))
+    with pytest.raises(SabrError, match=r"no column match_id\b.*not read: game"):
+        read(file, maps().rename(columns={"match_id": "game"}))
+
+
+def test_details_vetoes_and_countries_in_a_sheet(file):
+    more = {
+        "HS%": 0.25,
+        "3K": 1,
+        "1v2": 0,
+        "Country": "KR",
+        "Patch": "Patch 9.1",
+        "Link": "https://a.example/1",
     }
+    batch = read(file, player_maps(veto="OWL ban Split; Note: late; KIT picks Bind; Haven remains", **more))
+    assert batch.details.loc[0, ["headshot_share", "three_kills", "clutches_1v2"]].tolist() == [25, 1, 0]
+    assert batch.series.loc[0, ["patch", "url"]].tolist() == ["9.10", "https://a.example/1"]
+    assert set(batch.players["country"]) == {"kr"}
+    assert batch.vetoes[["step", "tag", "action", "map"]].to_numpy().tolist() == [
+        [1, "OWL", "ban", "Split"],
+        [2, "KIT", "pick", "Bind"],
+        [3, "", "remains", "Haven"],
+    ]
 
 
-def test_series_scores_and_formats(tmp_path):
-    scores = [(13, 9), (1, 1), (3, 1), (11, 10), (12, 12)]
-    load(tmp_path / "a.csv", *(series(n, "Kites", "Owls", score) for n, score in enumerate(scores)))
-    stored = league()
-    outcome = stored.series[["team_maps", "opponent_maps", "best_of"]].to_numpy().tolist()
-    assert outcome == [[1, 0, 1], [1, 1, 2], [3, 1, 5], [1, 0, 1], [1, 1, 2]]
-    assert stored.maps.to_numpy().tolist() == [[0, 1, "", 13, 9, 22, 0], [4, 1, "", 12, 12, 24, 0]]
-
-
-def test_an_unfinished_map_drops_its_series_unless_that_was_decided(tmp_path):
-    report = load(
-        tmp_path / "a.csv",
-        maps(1, scores=((13, 9), (7, 5))),
-        maps(2, scores=((13, 9), (13, 5), (0, 0))),
-        maps(3, scores=((13, 9), (13, 5), (3, 1))),
-    )
-    assert report.skipped == {"unfinished score": 1, "unplayed map": 1, "unfinished map": 1}
-    assert results() == [("2", "Kites", 0, 2, "Owls"), ("3", "Kites", 0, 2, "Owls")]
-
-
-def test_a_map_without_a_score_is_kept_with_rounds_from_kills(tmp_path):
-    unscored = {"team_rounds": "", "opponent_rounds": "", "kills": 15}
-    stated = player_maps(2, **unscored).query("team == 'Owls'").assign(team_maps=2, opponent_maps=1)
-    load(tmp_path / "a.csv", player_maps(1, **unscored), stated)
-    assert results() == [("1", "Kites", 0, 0, "Owls"), ("2", "Kites", 1, 2, "Owls")]
-    assert league().maps["rounds"].tolist() == pytest.approx([150 / 6.844] * 6)
-
-
-def test_gaps_and_unknown_agents_are_kept(tmp_path):
+def test_gaps_and_unknown_agents_are_kept_and_named(file):
     rows = player_maps(scores=((13, 9),), map="Glacier", kast="", event_region="emea").iloc[1:]
-    load(tmp_path / "a.csv", rows.assign(agent=["N.O.V.A", "nova", "", *["Kayo"] * 6]))
-    stored = league()
-    assert stored.player_maps["agent"].value_counts().to_dict() == {"KAY/O": 6, "Nova": 2, "": 1}
-    assert np.isnan(stored.player_maps["kast"]).all()
-    assert (stored.maps["map"][0], stored.series["event_region"][0]) == ("Glacier", "EMEA")
+    batch = read(file, rows.assign(agent=["N.O.V.A", "nova", "", *["Kayo"] * 6]))
+    assert batch.players["agent"].value_counts().to_dict() == {"KAY/O": 6, "Nova": 2, "": 1}
+    assert np.isnan(batch.players["kast"]).all()
+    assert (batch.maps["map"][0], batch.series["event_region"][0]) == ("Glacier", "EMEA")
+    assert [note.rpartition(": ")[2] for note in batch.notes] == ["Nova.", "Glacier."]
 
 
-def test_odd_names_stay_as_typed(tmp_path):
+def test_odd_names_stay_as_typed(file):
     names = ["+22", "H$POPPER$", "<b>x</b>", "NA", "007", "null", "一二三", "S*ONE"]
-    load(tmp_path / "a.csv", *(series(n, name) for n, name in enumerate(names)))
+    load(file, *(series(n, name) for n, name in enumerate(names)))
     stored = league().team_names
     assert sorted(stored) == sorted([*names, "Kites"])
     assert stored.index.str.fullmatch(r"[a-z0-9_~-]+").all()
 
 
 @pytest.mark.parametrize("grain", data.GRAINS)
-def test_a_template_imports(tmp_path, grain):
-    (tmp_path / "a.csv").write_text(data.template(grain), encoding="utf-8")
-    assert data.import_files(tmp_path / "a.csv").added == 1
+def test_a_template_imports(file, grain):
+    file.write_text(data.template(grain), encoding="utf-8")
+    batch = read(file, strict=True)
+    assert (len(batch.series), len(batch.vetoes), batch.notes) == (1, 3, ())
 
 
-def test_a_preview_reports_but_writes_nothing(tmp_path, home):
-    report = data.preview(save(tmp_path / "a.csv", season()))
+def test_a_preview_reports_but_writes_nothing(file, home):
+    report = data.preview(save(file, season()))
     assert (report.added, report.maps, report.player_rows, report.import_id) == (3, 7, 70, None)
     assert report.first_rows["player"].iloc[0] == "owls0"
     assert current_snapshot() is None

@@ -9,10 +9,11 @@ from sabr.arrays import Flags, Ints
 from sabr.game import LINEUP_SIZE
 from sabr.sources.cells import as_text
 from sabr.sources.frames import group_codes, is_known, name_keys, sides_out_of_order, swap_sides
-from sabr.sources.layout import SAME_MATCH_WITHIN, SIDES
+from sabr.sources.layout import RESULT, ROUNDS, SAME_MATCH_WITHIN, SIDES
 from sabr.sources.reading import Reading
 
 _MISSPELT = 0.8
+_OWN_SIDE = ". Each row gives the score from its own team's side"
 _OWN_ID = "Give each match an id of its own"
 
 
@@ -49,18 +50,27 @@ def one_row_each(
     for name in names:
         chosen, differs = agreed(rows, group, name)
         merged[name] = rows[name].array.take(chosen)
-        for side in (0, 1) if differs.any() else ():
-            # Under the column that the file wrote it in.
-            odd = differs & (rows["side"] == side).to_numpy()
-            others = rows.iloc[chosen[group[odd]]]
-            found = ["another team" if name == "pick" else repr(as_text(value)) for value in others[name]]
-            reasons = [
-                f"disagrees with row {row}, where the same {what} has {value}"
-                for row, value in zip(others["row"], found, strict=True)
-            ]
-            written = "picked_by" if name == "pick" else _other_side(name) if side else name
-            reading.set_aside(rows, odd, written, reasons, None if name == "pick" else rows.loc[odd, name])
+        if differs.any():
+            _blame_cells(rows[differs], rows.iloc[chosen[group[differs]]], name, what, reading)
     return pd.DataFrame(merged)
+
+
+def _blame_cells(odd: pd.DataFrame, usual: pd.DataFrame, name: str, what: str, reading: Reading) -> None:
+    """Under the column that the file wrote each in."""
+    found = ["another team" if name == "pick" else repr(as_text(value)) for value in usual[name]]
+    turned = odd["side"].to_numpy(bool)
+    mirrored = (turned != usual["side"].to_numpy(bool)) & (name in (*RESULT, *ROUNDS))
+    reasons = np.array(
+        [
+            f"disagrees with row {row}, where the same {what} has {value}" + hint * _OWN_SIDE
+            for row, value, hint in zip(usual["row"], found, mirrored.tolist(), strict=True)
+        ]
+    )
+    for rows, column in ((~turned, name), (turned, _other_side(name))):
+        if name == "pick":
+            reading.set_aside(odd, rows, "picked_by", reasons[rows])
+        else:
+            reading.set_aside(odd, rows, column, reasons[rows], odd.loc[rows, name])
 
 
 def _other_side(name: str) -> str:
@@ -85,18 +95,32 @@ def facing_one_way(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     meant = np.where(swap[odd, None], teams[:, ::-1], teams)
     lost = np.zeros_like(odd)
     lost[odd] = crossed == straight
-    # Blame the name that fits worse. A blank one is no fault in a row that can do without it.
-    blamed = np.array([_misfit(*names) for names in zip(written, teams, strict=True)])
-    for position, side in enumerate(SIDES):
-        wrong = (blamed == position) & (lost[odd] | (written[:, position] != ""))
-        reasons = [f"does not fit this match id, which is {' vs '.join(both)}" for both in teams[wrong]]
-        reading.set_aside(rows[odd], wrong, side, reasons)
+    _blame_teams(rows[odd], pair[odd], teams, lost[odd], reading)
     rows.loc[odd, list(SIDES)] = meant
     return swap_sides(rows, swap)[~lost]
 
 
-def _misfit(written: np.ndarray, teams: np.ndarray) -> int:
-    return int(written[0].lower() in map(str.lower, teams))
+def _blame_teams(odd: pd.DataFrame, pair: Ints, teams: np.ndarray, lost: Flags, reading: Reading) -> None:
+    """Blame the id where the rows are a match of their own, and otherwise the name that does not fit."""
+    written = odd[list(SIDES)].to_numpy(object)
+    rows_alike = odd["span"].groupby([odd["series"], pair]).transform("sum")
+    own_match = lost & ((rows_alike > LINEUP_SIZE) | ~odd["has_players"]).to_numpy()
+    team_fits = np.array(
+        [ours[0].lower() in map(str.lower, both) for ours, both in zip(written, teams, strict=True)]
+    )
+    # A blank is no fault in a row that can do without it.
+    blamed = {
+        "team": ~own_match & ~team_fits & (lost | (written[:, 0] != "")),
+        "opponent": ~own_match & team_fits & (lost | (written[:, 1] != "")),
+    }
+    for side, wrong in blamed.items():
+        reasons = [f"does not fit this match id, which is {' vs '.join(both)}" for both in teams[wrong]]
+        reading.set_aside(odd, wrong, side, reasons)
+    reasons = [
+        f"is the id of {' vs '.join(both)}, not of {' vs '.join(sorted(ours))}. {_OWN_ID}"
+        for ours, both in zip(written[own_match], teams[own_match], strict=True)
+    ]
+    reading.set_aside(odd, own_match, "match_id", reasons)
 
 
 def _likeness(written: np.ndarray, teams: np.ndarray) -> float:

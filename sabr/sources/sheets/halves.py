@@ -38,7 +38,7 @@ def whole_maps(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     if set(ROUNDS) <= set(figures):
         # Both rows may repeat the map's score, which no single half can reach.
         repeated = attack[list(ROUNDS)].max(axis=1).ge(13) & (attack == defence)[list(ROUNDS)].all(axis=1)
-        total.loc[repeated, list(ROUNDS)] = attack[list(ROUNDS)]
+        total = total.assign(**{name: total[name].mask(repeated, attack[name]) for name in ROUNDS})
 
     added_up = (side != "").groupby(seat).transform("all") & ~seat.duplicated()
     if added_up.any():
