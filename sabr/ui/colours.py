@@ -15,7 +15,7 @@ ROLE_SYMBOLS = {
     "sentinel": "diamond",
 }
 REGION_COLOURS = {"Americas": "#ff7a1a", "EMEA": "#a9bf1c", "Pacific": "#19bfd1", "China": "#ec3f8c"}
-SERIES_COLOURS = (ACCENT, "#14b394", "#e5a50a", "#8a7cf0", NEUTRAL)
+SERIES_COLOURS = (ACCENT, "#3d97e0", "#e5a50a", "#14b394", "#a678e8")
 
 
 def colour_of(role_or_region: str) -> str:

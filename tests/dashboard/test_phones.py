@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import sabr
 from sabr.ui import words
-from tests.fixtures.browser import follow, number, settle
+from tests.fixtures.browser import SEARCH, follow, number, settle
 
 WIDTH = 390
 VISIBLE_CELLS = (
@@ -70,6 +70,15 @@ def test_the_ledger_shows_all_that_it_adds_up(demo):
     for (*parts, total), earlier in pairwise(rows):
         assert earlier[-1] + sum(parts) == pytest.approx(total)
     assert on_screen(demo.locator(".ledger td").last)
+
+
+def test_the_whole_menu_and_the_search_box_fit(demo):
+    follow(demo, "teams")
+    assert demo.locator("nav.sections").evaluate("menu => menu.scrollWidth <= menu.clientWidth")
+    demo.get_by_placeholder(SEARCH).tap()
+    demo.keyboard.type("a")
+    expect(demo.locator(".results a").first).to_be_in_viewport(ratio=1)
+    demo.get_by_placeholder(SEARCH).clear()
 
 
 def test_a_tap_explains_a_term(demo):
