@@ -1,6 +1,6 @@
 """What layer 2 reads: one row a player and map, in playing order, as arrays."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ class Observations:
     day: Floats  # days since 1970
     series: Ints
     game: Ints
+    side: Ints  # 0 or 1
     team: Ints
     player: Ints
     agent: Ints
@@ -46,9 +47,14 @@ class Observations:
         """The rows from `start` up to but not including `stop`, without copying."""
         return self[slice(*np.searchsorted(self.day, [start, stop]))]
 
+    def against(self, strength: Floats) -> "Observations":
+        """With `strength`, the two sides' scaled pre-match ratings in each series."""
+        slot, flat = 2 * self.series + self.side, strength.ravel()
+        return replace(self, team_strength=flat[slot], opponent_strength=flat[slot ^ 1])
 
-def observe(league: League, strength: Floats) -> Observations:
-    """Join the box scores to `strength`, the two sides' scaled pre-match ratings in each series."""
+
+def observe(league: League) -> Observations:
+    """The box scores, between teams of equal strength. No row depends on a later one."""
     rows, series = league.player_maps, league.series_of_row
     game, side = rows["game"].to_numpy(np.int64), rows["side"].to_numpy(np.int64)
     rounds, rates = rates_of(league)
@@ -57,6 +63,7 @@ def observe(league: League, strength: Floats) -> Observations:
         day=to_days(league.series["date"]).to_numpy(float)[series],
         series=series,
         game=game,
+        side=side,
         team=league.teams[0][series, side],
         player=league.players[0],
         agent=agent.astype(np.int64),
@@ -64,8 +71,8 @@ def observe(league: League, strength: Floats) -> Observations:
         role=np.array([ROLES.index(role_of(name)) for name in agents], dtype=np.int64)[agent],
         map=pd.factorize(league.maps["map"])[0].astype(np.int64)[game],
         rounds=rounds,
-        team_strength=strength[series, side],
-        opponent_strength=strength[series, 1 - side],
+        team_strength=np.zeros(len(rows)),
+        opponent_strength=np.zeros(len(rows)),
         margin=margins_of(league)[game] * (1 - 2 * side),
         rates=rates,
     )

@@ -76,10 +76,8 @@ def adjust(
     total = np.bincount(place, weight)
     skill = _sums(place, (skill + np.outer(SKILL_PER_ROUND, team - level).T) * weight[:, None])
 
-    # A strength of 1 is one round a map for each of five players.
-    per_strength = SKILL_PER_ROUND[:RATED]
-    opponents = np.outer(per_strength * -OPPONENTS_WEIGHT, rows.opponent_strength).T
-    mates = np.outer(per_strength * (own_team_control + OPPONENTS_WEIGHT - 1), rows.team_strength).T
+    slopes = strength_slopes(own_team_control, p)
+    opponents, mates = np.outer(slopes[0], rows.opponent_strength).T, np.outer(slopes[1], rows.team_strength).T
     measures, agent, arena, rounds = (each[:, :RATED] for each in (measures, agent, arena, rounds))
     record = [_sums(place, rounds * part) for part in (1, measures, opponents, mates, agent, arena, agent**2)]
     last_pattern = np.empty_like(player)
@@ -117,11 +115,27 @@ def _company(rows: Observations, levels: Levels, p: Parameters) -> tuple[Floats,
     """By row: the team's mean worth, the player's prior level, and how typical the lobby is for them."""
     worth, level = look_up(levels, rows.player, levels.worth, levels.level)
     worth = np.where(np.isnan(worth), rows.team_strength, worth)
-    side = np.cumsum((np.diff(rows.game, prepend=-1) != 0) | (np.diff(rows.team, prepend=-1) != 0))
+    side = 2 * (rows.game - rows.game[0]) + rows.side
     team = group_means(side, worth)[side]
     lobby = team + (rows.opponent_strength - rows.team_strength) / 2
     level = np.where(np.isnan(level), lobby, level)
-    return team, level + p.worth_share * (worth - level), 1 / (1 + ((lobby - level) / p.unusual_lobby) ** 2)
+    typical = 1 / (1 + ((lobby - level) / p.unusual_lobby) ** 2)
+    return p.skill_share * team, prior_level(worth, level, p), typical
+
+
+def prior_level(worth: Floats, level: Floats, p: Parameters) -> Floats:
+    """The skill that layer 1 expects of a player, in rounds a map."""
+    return p.skill_share * (level + p.worth_share * (worth - level))
+
+
+def strength_slopes(own_team_control: bool, p: Parameters) -> Floats:
+    """(2, stats) what one unit of the opponents' strength adds to a box score, and of the player's own team's.
+
+    That unit is one round a map for each of five players. A team's strength lifts its players' numbers just as
+    its opponents' lowers them, but the part that is their own skill is no context.
+    """
+    own_skill = 0 if own_team_control else p.skill_share
+    return np.outer([-OPPONENTS_WEIGHT, OPPONENTS_WEIGHT - own_skill], SKILL_PER_ROUND[:RATED])
 
 
 def look_up(levels: Levels, player: Ints, *columns: Floats) -> list[Floats]:

@@ -8,7 +8,7 @@ from sabr.arrays import Flags, Floats, Ints
 from sabr.teams.career import effects
 from sabr.teams.career.parameters import Parameters
 from sabr.teams.career.squads import FORM, SQUAD_SIZE, STARTERS, Squads
-from sabr.teams.stream import NO_REGION, NOBODY
+from sabr.teams.stream import NO_REGION
 
 _SIDE_SIGN = np.array([1.0, -1.0])[:, None]
 _IDENTITY = np.eye(SQUAD_SIZE)
@@ -44,12 +44,12 @@ def predict(members: Members, squads: Squads, p: Parameters) -> tuple[State, Flo
         mean[debut] = level[debut] = _debut_prior(mean, known, squads, p)[np.nonzero(debut)[:2]]
     level[:, :, FORM, effects.NEW_TEAM] += squads.is_new & squads.is_late
     for loadings in mean, level:
-        _join_region(loadings[:, :, STARTERS], squads.region)
+        _join_region(loadings, squads.region, ~_IS_FORM & (debut | squads.settles[..., None]))
 
     days = squads.day[..., None] - members.day[source]
     fade = known * np.exp(-days / np.where(_IS_FORM, p.form_days, p.player_days))
-    spread = np.where(squads.player == NOBODY, p.nameless_spread, p.player_spread)
-    spread = np.where(_IS_FORM, p.form_spread, np.where(known, spread, p.debut_spread))
+    spread = np.where(debut & squads.is_late[..., None], p.rookie_spread, p.player_spread)
+    spread[..., FORM] = p.form_spread
     together = squad[..., None] == squad[..., None, :]
     covariance = members.covariance[source[..., None], members.seat[source][..., None, :]] * together
     covariance *= fade[..., None] * fade[..., None, :]
@@ -116,9 +116,9 @@ def _debut_prior(mean: Floats, known: Flags, squads: Squads, p: Parameters) -> F
     return total / count + squads.is_late[..., None] * effect[effects.ROOKIE]
 
 
-def _join_region(loadings: Floats, region: Ints) -> None:
+def _join_region(loadings: Floats, region: Ints, joining: Flags) -> None:
     """In place: whatever share of a starter has no region yet takes the team's."""
     if (placed := region != NO_REGION).any():
         regional = loadings[..., effects.FIRST_REGION :]
         own = (np.arange(regional.shape[-1]) == region[..., None] % effects.REGIONS) & placed[..., None]
-        regional += (1 - regional.sum(axis=-1, keepdims=True)) * own[:, :, None]
+        regional += (1 - regional.sum(axis=-1, keepdims=True)) * (own[:, :, None] & joining[..., None])

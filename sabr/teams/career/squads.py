@@ -13,7 +13,7 @@ from sabr.arrays import Flags, Floats, Ints
 from sabr.game import LINEUP_SIZE
 from sabr.teams.appearances import assumed_lineups, current_lineups, latest_appearance, previous_appearance
 from sabr.teams.career.parameters import Parameters
-from sabr.teams.stream import NOBODY, MatchStream
+from sabr.teams.stream import NO_REGION, NOBODY, MatchStream
 
 SQUAD_SIZE = 1 + LINEUP_SIZE
 FORM, STARTERS = 0, slice(1, None)
@@ -33,6 +33,7 @@ class Squads:
     is_new: Flags  # the team's first series
     league: Ints
     region: Ints
+    settles: Flags  # the team had no region before
     margin: Floats
     margin_maps: Floats
     maps_won: Ints
@@ -54,7 +55,7 @@ def squads_of(stream: MatchStream, now: float, p: Parameters) -> tuple[Squads, S
     def with_form(starters: np.ndarray, form: int) -> np.ndarray:
         return np.pad(starters, ((0, 0), (0, 0), (1, 0)), constant_values=form)
 
-    team = with_now(stream.team)
+    team, region = with_now(stream.team), with_now(stream.region)
     player = with_form(with_now(assumed_lineups(stream), current_lineups(stream)), NOBODY)
     key = np.where(player == NOBODY, -1 - SQUAD_SIZE * team[..., None] - np.arange(SQUAD_SIZE), player)
     member = pd.factorize(key.ravel())[0].reshape(key.shape)
@@ -68,7 +69,8 @@ def squads_of(stream: MatchStream, now: float, p: Parameters) -> tuple[Squads, S
         is_late=day > stream.day[0] + p.founding_days,
         is_new=previous < 0,
         league=with_now(_leagues(stream)),
-        region=with_now(stream.region),
+        region=region,
+        settles=(previous < 0) | (region.ravel()[previous] == NO_REGION),
         margin=with_now(np.outer(stream.margin, [1, -1])),
         margin_maps=with_now(np.outer(stream.margin_maps, [1, 1])),
         maps_won=with_now(np.minimum(stream.maps_won, _MOST_MAPS)),
