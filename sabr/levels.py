@@ -23,6 +23,12 @@ class Levels:
         start = self.month.searchsorted(self.month[stop - 1]) if stop else 0
         return Levels(*(column[start:stop] for column in vars(self).values()))
 
+    def of(self, player: Ints) -> list[Floats]:
+        """From one month's rows: these players' worth, level and variance, or NaN."""
+        row = np.full(max(player.max(), self.player.max(initial=0)) + 1, -1)
+        row[self.player] = np.arange(len(self.player))
+        return [np.append(column, np.nan)[row[player]] for column in (self.worth, self.level, self.variance)]
+
 
 def no_levels() -> Levels:
     """From a team model that does not rate players."""

@@ -149,9 +149,7 @@ def odds_between(ratings: Ratings, team_id: str, opponent_id: str, swaps: Mappin
     if team_id == opponent_id:
         raise SabrError("Choose two different teams.")
     for team in ratings.rows("teams", team_id=[team_id, opponent_id], has_lineup=False)["team"]:
-        raise SabrError(
-            f"{team} has no line-up: most of its last starters have moved on."
-        )
+        raise SabrError(f"{team} has no line-up: most of its last starters have moved on.")
     if swaps and impacts(ratings)["impact"].isna().all():
         raise SabrError(_NEEDS_CAREER)
     sides = {side: seats(ratings, side) for side in (team_id, opponent_id)}

@@ -40,7 +40,7 @@ def run_backtest(
     """Score from `since`, on the data up to and including `until`. Gaps are against the first model."""
 
     def run_on(day: pd.Timestamp | None, settings: Settings) -> Run:
-        return Run.on(dataset.league(settings.scrims), day, settings, shared_cache())
+        return Run.on(dataset.timeline(settings.scrims), day, settings, shared_cache())
 
     runs = {name: run_on(until, settings) for name, settings in models}
     first = runs[models[0][0]]

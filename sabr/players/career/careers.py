@@ -24,7 +24,6 @@ class Careers:
     following: Ints  # the same player's next row, or -1
     filtered: Normal
     smoothed: Normal
-    record: Floats  # the evidence's record, summed with the player's earlier months as they fade
     adjusted: dict[int, Floats]  # by month
 
     def latest(self, player: Ints, month: int) -> Ints:
@@ -33,6 +32,15 @@ class Careers:
         rows = np.zeros(self.evidence.player.max() + 1, dtype=np.int64)
         rows[self.evidence.player[known]] = known
         return rows[player]
+
+    def averages(self, player: Ints, month: int, p: Parameters) -> Floats:
+        """(players, 6, stats) the means in these players' records, with old months fading."""
+        evidence = self.evidence
+        sums = np.zeros((evidence.player.max() + 1, *evidence.record.shape[1:]))
+        for rows in runs(evidence.month[evidence.month <= month]):
+            fade = 0.5 ** ((month - evidence.month[rows.start]) / p.record_half_life)
+            sums[evidence.player[rows]] += fade * evidence.record[rows]
+        return sums[player, 1:] / np.maximum(sums[player, :1], 1e-9)
 
 
 def follow(rows: Observations, levels: Levels, own_team_control: bool, p: Parameters, memo: Memo) -> Careers:
@@ -49,8 +57,4 @@ def follow(rows: Observations, levels: Levels, own_team_control: bool, p: Parame
     previous, following = (by_player.shift(step, fill_value=-1).to_numpy() for step in (1, -1))
     filtered = kalman.filtered(evidence, previous, p)
     smoothed = kalman.smoothed(evidence, filtered, following, p)
-    record = evidence.record.astype(float)
-    fade = (previous >= 0) * 0.5 ** (np.abs(evidence.month - evidence.month[previous]) / p.record_half_life)
-    for span in runs(evidence.month):
-        record[span] += fade[span, None, None] * record[previous[span]]
-    return Careers(evidence, following, filtered, smoothed, record, adjusted)
+    return Careers(evidence, following, filtered, smoothed, adjusted)

@@ -77,7 +77,10 @@ def adjust(
     skill = _sums(place, (skill + np.outer(SKILL_PER_ROUND, team - level).T) * weight[:, None])
 
     slopes = strength_slopes(own_team_control, p)
-    opponents, mates = np.outer(slopes[0], rows.opponent_strength).T, np.outer(slopes[1], rows.team_strength).T
+    opponents, mates = (
+        np.outer(slopes[0], rows.opponent_strength).T,
+        np.outer(slopes[1], rows.team_strength).T,
+    )
     measures, agent, arena, rounds = (each[:, :RATED] for each in (measures, agent, arena, rounds))
     record = [_sums(place, rounds * part) for part in (1, measures, opponents, mates, agent, arena, agent**2)]
     last_pattern = np.empty_like(player)
@@ -113,7 +116,7 @@ def _completed(excess: Floats, pattern: Ints, p: Parameters) -> Floats:
 
 def _company(rows: Observations, levels: Levels, p: Parameters) -> tuple[Floats, Floats, Floats]:
     """By row: the team's mean worth, the player's prior level, and how typical the lobby is for them."""
-    worth, level = look_up(levels, rows.player, levels.worth, levels.level)
+    worth, level, _ = levels.of(rows.player)
     worth = np.where(np.isnan(worth), rows.team_strength, worth)
     side = 2 * (rows.game - rows.game[0]) + rows.side
     team = group_means(side, worth)[side]
@@ -136,13 +139,6 @@ def strength_slopes(own_team_control: bool, p: Parameters) -> Floats:
     """
     own_skill = 0 if own_team_control else p.skill_share
     return np.outer([-OPPONENTS_WEIGHT, OPPONENTS_WEIGHT - own_skill], SKILL_PER_ROUND[:RATED])
-
-
-def look_up(levels: Levels, player: Ints, *columns: Floats) -> list[Floats]:
-    """These players' values in one month's columns, or NaN."""
-    place = np.full(max(player.max(), levels.player.max(initial=0)) + 1, -1)
-    place[levels.player] = np.arange(len(levels.player))
-    return [np.append(column, np.nan)[place[player]] for column in columns]
 
 
 def _refit(

@@ -6,6 +6,9 @@ Tuned: by how well ratings up to 2024-12-31 foretold the next three months, or t
 
 from dataclasses import dataclass
 
+# Of a map's round margin, measured on tier 1. It widens the range of a player's next map.
+MARGIN_SD = 5.9
+
 
 @dataclass(frozen=True)
 class Parameters:
@@ -20,7 +23,9 @@ class Parameters:
     worth_share: float = 0.45  # tuned
     # A map counts half when its lobby lies this many rounds a player from the usual one.
     unusual_lobby: float = 1.5  # tuned
-    habit_share: float = 0.5  # how much of the usual part of agents to allow for where they are unknown; tuned
+    habit_share: float = (
+        0.5  # how much of the usual part of agents to allow for where they are unknown; tuned
+    )
 
     # Agents and maps
     prior_maps: float = 50.0  # what the built-in baselines weigh; tuned

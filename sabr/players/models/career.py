@@ -1,20 +1,20 @@
 """The career model of players: all stats together, on the scale that layer 1 sets."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints, to_months
-from sabr.baselines import NOISE, OPPONENTS_WEIGHT, SKILL, SKILL_PER_ROUND, WINNING
+from sabr.baselines import NOISE, SKILL, SKILL_PER_ROUND, WINNING
 from sabr.levels import Levels, no_levels
 from sabr.measures import LINK_SLOPE, RATED, TYPICAL_ROUNDS, to_rates
-from sabr.memo import Lazy, Memo
+from sabr.memo import Memo
 from sabr.players.career import kalman
 from sabr.players.career.careers import Careers, follow
-from sabr.players.career.context import look_up, regression
-from sabr.players.career.parameters import Parameters
-from sabr.players.fit import Period, PlayerFit, empty_fit
+from sabr.players.career.context import prior_level, regression, strength_slopes
+from sabr.players.career.parameters import MARGIN_SD, Parameters
+from sabr.players.fit import CONTEXTS, Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
 from sabr.settings import Settings
 
@@ -22,81 +22,85 @@ TITLE = "Career"
 RANKS_COMPLETE_MAPS_ONLY = False
 PARAMETERS = Parameters()
 
-# The sd of a tier-1 map's round margin.
-_MARGIN_SD = 5.9
-_ONE_ROUND, _FROM_AXES = SKILL_PER_ROUND[:RATED], kalman.FROM_AXES[:, :RATED]
-_MAP_NOISE = (NOISE / TYPICAL_ROUNDS + _MARGIN_SD**2 * np.outer(WINNING, WINNING))[:RATED, :RATED]
+# On the link scale: what one round a map of worth adds, what a unit on each axis does, and one round's noise.
+_ONE_ROUND = SKILL_PER_ROUND[:RATED] * LINK_SLOPE
+_FROM_AXES = kalman.FROM_AXES[:, :RATED] * LINK_SLOPE
+_TO_LINK = np.outer(LINK_SLOPE, LINK_SLOPE)
+_NOISE = NOISE[:RATED, :RATED] * _TO_LINK
 
 
 def pool_months(settings: Settings) -> int:
     return 12
 
 
-def rate(
-    rows: Observations, levels: Levels, periods: Sequence[Period], settings: Settings, memo: Memo
-) -> Sequence[PlayerFit]:
+def rate(rows: Observations, levels: Levels, settings: Settings, memo: Memo) -> Callable[[Period], PlayerFit]:
     if not len(rows):
-        return [empty_fit()] * len(periods)
+        return lambda period: empty_fit()
     levels = no_levels() if settings.own_team_control else levels
     careers = follow(rows, levels, settings.own_team_control, PARAMETERS, memo)
     # Effects are counted from the average opponent of the latest year.
-    origin = float(rows.opponent_strength[rows.day.searchsorted(rows.day[-1] - 365) :].mean())
-    return Lazy(partial(_fit, careers, rows, levels, origin, settings.own_team_control), periods)
+    average = rows.opponent_strength[rows.day.searchsorted(rows.day[-1] - 365) :].mean()
+    usual_company = average * strength_slopes(settings.own_team_control, PARAMETERS) * LINK_SLOPE
+    return _Fitter(rows, levels, careers, usual_company, PARAMETERS).fit
 
 
-def _fit(
-    careers: Careers, rows: Observations, levels: Levels, origin: float, controlled: bool, period: Period
-) -> PlayerFit:
-    p, evidence, month = PARAMETERS, careers.evidence, int(to_months(period.stop - 1))
-    player = np.flatnonzero(np.bincount(rows.between(period.start, period.stop).player))
-    if not len(player):
-        return empty_fit()
-    row, levels = careers.latest(player, month), levels.in_month(month)
-    worth, level, level_variance = look_up(levels, player, levels.worth, levels.level, levels.variance)
-    level = np.where(np.isnan(level), evidence.level[row], level + p.worth_share * (worth - level))
-    skill = kalman.predict(careers.filtered.at(row), month - evidence.month[row], p)
-    later = careers.following[row]
-    months = np.where(later < 0, np.inf, evidence.month[later] - month)
-    hindsight = kalman.look_back(skill, level, careers.smoothed.at(later), months, p)
+@dataclass(frozen=True)
+class _Fitter:
+    rows: Observations
+    levels: Levels
+    careers: Careers
+    usual_company: Floats  # (2, stats) what average opponents add, and an average team
+    p: Parameters
 
-    mean = skill.mean @ _FROM_AXES + np.outer(level, _ONE_ROUND)
-    unseen = _unseen(evidence.pattern[row], np.nan_to_num(level_variance))
-    covariance = _covariance(skill.variance) + unseen
-    recent = rows.between(period.month_start, period.stop)
-    adjusted = careers.adjusted.get(month, np.zeros((0, RATED)))[: len(recent)]
+    def fit(self, period: Period) -> PlayerFit:
+        careers, evidence, month = self.careers, self.careers.evidence, int(to_months(period.stop - 1))
+        player = np.flatnonzero(np.bincount(self.rows.between(period.start, period.stop).player))
+        if not len(player):
+            return empty_fit()
+        row = careers.latest(player, month)
+        worth, level, level_variance = self.levels.in_month(month).of(player)
+        level = np.where(np.isnan(level), evidence.level[row], prior_level(worth, level, self.p))
+        skill = kalman.predict(careers.filtered.at(row), month - evidence.month[row], self.p)
+        later = careers.following[row]
+        months = np.where(later < 0, np.inf, evidence.month[later] - month)
+        hindsight = kalman.look_back(skill, level, careers.smoothed.at(later), months, self.p)
 
-    record = careers.record[row]
-    averages = record[:, 1:] / np.maximum(record[:, :1], 1e-9)
-    raw, context, agent_squares = averages[:, 0], averages[:, 1:-1], averages[:, -1]
-    next_map = mean + context.sum(axis=1)
-    variance = np.einsum("pss->ps", covariance) + np.maximum(agent_squares - context[:, 2] ** 2, 0)
-    sd = np.sqrt(variance + np.diag(_MAP_NOISE) + p.form_share * np.diag(SKILL)[:RATED])
+        mean, origin = skill.mean @ _FROM_AXES + np.outer(level, _ONE_ROUND), -self.usual_company.sum(axis=0)
+        unseen = self._unseen(evidence.pattern[row], np.nan_to_num(level_variance))
+        recent = self.rows.between(period.month_start, period.stop)
+        adjusted = careers.adjusted.get(month, np.zeros((0, RATED)))[: len(recent)] * LINK_SLOPE
+        fit = replace(
+            empty_fit(),
+            player=player,
+            mean=mean - origin,
+            covariance=_covariance(skill.variance) + unseen,
+            shared=np.zeros((len(player), 0)),
+            correlation=_NOISE / np.sqrt(np.outer(np.diag(_NOISE), np.diag(_NOISE))),
+            residual=adjusted - mean[player.searchsorted(recent.player)],
+            sampling_variance=np.diag(_NOISE) / recent.rounds[:, None],
+            hindsight=hindsight.mean @ _FROM_AXES - origin,
+            hindsight_covariance=_covariance(hindsight.variance) + unseen,
+        )
+        return self._explained(fit, careers.averages(player, month, self.p)) if period.explained else fit
 
-    shift = np.outer([-OPPONENTS_WEIGHT, controlled + OPPONENTS_WEIGHT - 1, 0, 0], origin * _ONE_ROUND)
-    centre, slopes, noise_sd = -shift.sum(axis=0), np.outer(LINK_SLOPE, LINK_SLOPE), np.diag(NOISE) ** 0.5
-    return PlayerFit(
-        player=player,
-        mean=(mean - centre) * LINK_SLOPE,
-        covariance=covariance * slopes,
-        shared=np.zeros((len(player), 0)),
-        raw=raw * LINK_SLOPE,
-        context=(context - shift * (record[:, :1] > 0)) * LINK_SLOPE,
-        projection=to_rates(next_map[:, None] + np.array([-Z90, 0, Z90])[:, None] * sd[:, None]),
-        correlation=(NOISE / np.outer(noise_sd, noise_sd))[:RATED, :RATED],
-        residual=(adjusted - mean[player.searchsorted(recent.player)]) * LINK_SLOPE,
-        sampling_variance=np.diag(NOISE)[:RATED] * LINK_SLOPE**2 / recent.rounds[:, None],
-        hindsight=(hindsight.mean @ _FROM_AXES - centre) * LINK_SLOPE,
-        hindsight_covariance=(_covariance(hindsight.variance) + unseen) * slopes,
-    )
+    def _unseen(self, pattern: Ints, level_variance: Floats) -> Floats:
+        """The covariance of what a player's own box scores cannot show: what they lack, and the level."""
+        patterns, place = np.unique(pattern, return_inverse=True)
+        lacking = np.array([regression(each, self.p)[1][:RATED, :RATED] * _TO_LINK for each in patterns])
+        return lacking[place] + level_variance[:, None, None] * np.outer(_ONE_ROUND, _ONE_ROUND)
+
+    def _explained(self, fit: PlayerFit, averages: Floats) -> PlayerFit:
+        """With plain averages, their context, and the range of skill + usual context + form + luck."""
+        raw, context, agent_squares = averages[:, 0], averages[:, 1:-1] * LINK_SLOPE, averages[:, -1]
+        context[:, :2] -= self.usual_company
+        of_agent = np.maximum(agent_squares - averages[:, 1 + CONTEXTS.index("agent")] ** 2, 0)
+        chance = np.diag(self.p.form_share * SKILL + NOISE / TYPICAL_ROUNDS) + (MARGIN_SD * WINNING) ** 2
+        sd = np.sqrt(np.einsum("pss->ps", fit.covariance) / LINK_SLOPE**2 + of_agent + chance[:RATED])
+        centre = (fit.mean + context.sum(axis=1)) / LINK_SLOPE
+        projection = to_rates(centre[:, None] + np.array([-Z90, 0, Z90])[:, None] * sd[:, None])
+        return replace(fit, raw=raw * LINK_SLOPE, context=context, projection=projection)
 
 
 def _covariance(variance: Floats) -> Floats:
-    """From the variances on the filter's axes to the covariance of the rated measures."""
+    """From variances on the filter's axes to the covariance of the effects."""
     return np.tensordot(variance, _FROM_AXES[:, :, None] * _FROM_AXES[:, None], axes=1)
-
-
-def _unseen(pattern: Ints, level_variance: Floats) -> Floats:
-    """The covariance of what a player's own box scores cannot show: the level, and what they lack."""
-    patterns, place = np.unique(pattern, return_inverse=True)
-    lacking = np.array([regression(each, PARAMETERS)[1][:RATED, :RATED] for each in patterns])
-    return lacking[place] + level_variance[:, None, None] * np.outer(_ONE_ROUND, _ONE_ROUND)
