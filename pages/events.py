@@ -43,7 +43,9 @@ def champion(row: Any) -> str:
 
 
 layout = [
-    Column("Event", lambda row: view.event(row.event) + markup.small(words.period(row.start, row.end))),
+    Column(
+        "Event", lambda row: view.event(row.event) + markup.small(words.period(row.start, row.end)), "half"
+    ),
     Column("Region", lambda row: markup.tag(row.region), "extra"),
     markup.figure_column("Teams", "teams", style="extra"),
     markup.figure_column("Series", "series", style="extra"),

@@ -29,6 +29,7 @@ links = [
 links.append(("Swap sides", without_veto(team=opponent_id, opponent=team_id)))
 show(markup.hero(title, about, links, "Match preview"))
 
+headline = st.container()
 first, second, corner = st.columns([3, 3, 1], vertical_alignment="center")
 keeping = partial(view.href, "matchup", team=team_id, opponent=opponent_id, best_of=url.one("best_of"))
 with first:
@@ -36,7 +37,7 @@ with first:
 with second:
     search.pick_team(view, "Change the second team", lambda row: keeping(opponent=row.team_id))
 
-top = st.container()
+seats = st.container()
 try:
     usual = matchups.odds_between(view.career, team_id, opponent_id, {})
 except SabrError as error:
@@ -46,9 +47,11 @@ odds = matchups.odds_between(view.career, team_id, opponent_id, swaps) if swaps 
 odds, usual = (formats[formats["best_of"] == best_of].iloc[0] for formats in (odds, usual))
 scores = previews.score_chances(odds.win_probability, best_of)
 head = markup.apart(teams) + matchup.stand_in_note(view, teams, swaps, odds, usual)
-head += matchup.versus(view, teams, odds, scores) + matchup.lineups(view, teams, swaps)
-with top:
+head, lineups = head + matchup.versus(view, teams, odds, scores), matchup.lineups(view, teams, swaps)
+with headline:
     show(head)
+with seats:
+    show(lineups)
 
 likely = previews.veto(view.career, team_id, opponent_id, scores, veto.set_steps())
 steps, maps = veto.veto_table(view, teams, likely), veto.map_notes(view, teams, likely)
@@ -59,6 +62,7 @@ with corner:
         title,
         markup.element("p", markup.join(about, " · "), kind="muted"),
         head,
+        lineups,
         lambda: markup.grid(steps, matchup.past_meetings(view, teams, MEETINGS_IN_REPORT)),
         maps,
     )

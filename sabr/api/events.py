@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from sabr.api.matchups import strengths, win_chance
+from sabr.api.matchups import Strengths, strengths, win_chance
 from sabr.api.names import id_of
 from sabr.api.ratings import Day, load_ratings, marked
 from sabr.api.search import find_events
@@ -151,8 +151,7 @@ class Event:
         if self.placings:
             places = place_chances([list(tier) for tier in self.placings], len(self.field))
             return TitleOdds(places, phases=self.phases)
-        is_rated = self.field["rating"].notna().to_numpy()
-        teams = with_newcomers(strengths(self.ratings, self.field["team_id"][is_rated]), is_rated)
+        teams = field_strengths(self.ratings, self.field)
         runs = new_tournament(teams.draw, win_chance, runs_for(len(self.field)))
         runs.fixed = _coded(fixed, self.field["team_id"])
         return title_odds.play_stored(runs, self.name, self.phases)
@@ -162,6 +161,11 @@ def field_of(ratings: Ratings, team_ids: Sequence[str]) -> pd.DataFrame:
     """These teams' rows of `teams`, in this order."""
     teams = ratings.once("teams by id", lambda: ratings.table("teams").set_index("team_id"))
     return teams.reindex(pd.Index(team_ids, name="team_id", dtype="str")).reset_index()
+
+
+def field_strengths(ratings: Ratings, field: pd.DataFrame) -> Strengths:
+    is_rated = field["rating"].notna().to_numpy()
+    return with_newcomers(strengths(ratings, field["team_id"][is_rated]), is_rated)
 
 
 def chances_table(field: pd.DataFrame, odds: TitleOdds) -> pd.DataFrame:

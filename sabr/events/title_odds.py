@@ -23,16 +23,14 @@ SEED = 0
 class TitleOdds:
     places: pd.DataFrame  # a row a team code, and a column a place, from `first` and `second` down
     runs: int = 0
-    phases: list[Phase] = field(default_factory=list)  # with the series to come, and their odds
+    phases: list[Phase] = field(default_factory=list)  # with the series to come
     assumed: list[str] = field(default_factory=list)
 
     @property
     def fixed(self) -> list[Series]:
         """Those whose result was taken as given."""
         listed = (series for phase in self.phases for series in phase.series)
-        return [
-            series for series in listed if series.winner >= 0 and not series.played and BYE not in series.pair
-        ]
+        return [series for series in listed if series.simulated and series.winner >= 0]
 
 
 def runs_for(teams: int) -> int:

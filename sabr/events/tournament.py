@@ -25,7 +25,7 @@ class Series(NamedTuple):
     margin: int = 0  # `team`'s, in maps
     row: int = -1  # among the event's stored series, if it is one
     number: float = 0  # orders it within its round
-    chance: float = np.nan  # `team`'s, if it was simulated
+    simulated: bool = False
 
     @property
     def pair(self) -> tuple[int, int]:
@@ -128,11 +128,10 @@ class Tournament:
         if fixed and not series.played:
             self.fixed.remove(fixed)
             series = series._replace(winner=fixed[0])
+        self.log.append(series._replace(simulated=not series.played))
         if series.winner != UNDECIDED:
-            self.log.append(series)
             return series.winner, series.loser
         chance = self.chance(self._strength(team) - self._strength(opponent), best_of=series.best_of)
-        self.log.append(series._replace(chance=float(chance.mean())))
         swap = (self.random.random(self.runs, np.float32) >= chance) * (opponent - team)
         return team + swap, opponent - swap
 

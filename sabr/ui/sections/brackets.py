@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from sabr.api import events
 from sabr.api.events import BYE, LIVES, Phase, Round, Series
+from sabr.api.matchups import Strengths
 from sabr.ui import markup, url, words
 from sabr.ui.markup import Column, element
 from sabr.ui.view import View
@@ -49,10 +50,7 @@ class Drawing:
 
     def phase(self, phase: Phase) -> Markup:
         about = FORMAT_NAMES.get(phase.format, "The format is not recognised, so these are listed by round")
-        if any(
-            not series.played and not pd.isna(series.chance) and min(series.pair) >= 0
-            for series in phase.series
-        ):
+        if any(series.simulated and min(series.pair) >= 0 for series in phase.series):
             about += ". Choose the winner of a coming series to see what it would change"
         if not phase.format:
             rounds = events.grouped(phase.series, lambda series: f"{series.stage.round} {series.stage.group}")
@@ -120,13 +118,14 @@ class Drawing:
             )
         team, opponent = (self._teams[code].team_id for code in series.pair)
         href = self.view.href("matchup", team=team, opponent=opponent, best_of=series.best_of)
-        figures = [
-            "" if pd.isna(chance) else words.chance(chance) for chance in (series.chance, 1 - series.chance)
-        ]
+        chance = float(
+            self._strengths[series.team].chance_against(self._strengths[series.opponent], series.best_of)
+        )
+        figures = [words.chance(chance), words.chance(1 - chance)] if series.winner < 0 else ["", ""]
         if series.winner >= 0:
             figures[series.pair.index(series.winner)] = "✓"
         sides = (
-            self._side(series, side, figures[side], self._fixing(series, side) * any(figures))
+            self._side(series, side, figures[side], self._fixing(series, side) * series.simulated)
             for side in (0, 1)
         )
         return element(
@@ -152,6 +151,10 @@ class Drawing:
     @cached_property
     def _teams(self) -> list[Any]:
         return list(self.field[["team_id", "team"]].itertuples())
+
+    @cached_property
+    def _strengths(self) -> Strengths:
+        return events.field_strengths(self.view.career, self.field)
 
     @cached_property
     def _rows(self) -> list[Any]:
