@@ -3,7 +3,7 @@
 from sabr.ui import markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show, stop
-from sabr.ui.sections import stat_filters, stat_records, stat_tables
+from sabr.ui.sections import stat_filters, stat_finder, stat_records
 
 view = open_page()
 show(markup.heading("Stat finder", "The box score's own numbers, beside adjusted Performance.", level=1))
@@ -14,7 +14,7 @@ tab = url.tab(["Stats", "Records", "Agent picks"])
 selection = stat_filters.chosen(view)
 match tab:
     case "Stats":
-        stat_tables.finder(view, selection)
+        stat_finder.finder(view, selection)
     case "Records":
         stat_records.records(view, selection)
     case "Agent picks":

@@ -49,6 +49,8 @@ WON = {
     "win_rate": "avg((team_rounds > opponent_rounds)::INT)",
     "round_win_rate": _ratio("team_rounds", "team_rounds + opponent_rounds"),
 }
+# The share of the rows that have each of the stats that sources often lack.
+COVERAGE = {f"with_{stat}": f"count({stat}) / count(*)" for stat in ("adr", "kast", "first_kills")}
 LATEST_TEAM = {"team_id": "arg_max(team_id, date)", "team": "arg_max(team, date)"}
 
 
@@ -56,7 +58,7 @@ def box_scores(ratings: Ratings, by: Sequence[str], selection: Selection) -> pd.
     """One row for each group of `by`, which holds KEYS, or one in all. A player has their latest team."""
     names = {key: f"any_value({key})" for key in by if key != KEYS[key]}
     team = LATEST_TEAM if "player" in by and "team" not in by else {}
-    return _added_up(ratings, by, selection, names | team | BOX_SCORE)
+    return _added_up(ratings, by, selection, names | team | BOX_SCORE | COVERAGE)
 
 
 def with_details(

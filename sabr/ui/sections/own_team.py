@@ -57,10 +57,10 @@ def _tiles(view: View, latest: Selection, before: Selection) -> Markup:
         )
         if pd.isna(now[figure]):
             return None
-        spec, earlier = FIGURES[figure][1], "no earlier figure"
+        written, earlier = FIGURES[figure].written, "no earlier figure"
         if pd.notna(then[figure]):
-            earlier = f"{words.number(then[figure], spec)} in the {words.counted(then['maps'], 'map')} before"
-        return label, words.number(now[figure], spec), f"{words.counted(now['maps'], 'map')} · {earlier}"
+            earlier = f"{written(then[figure])} in the {words.counted(then['maps'], 'map')} before"
+        return label, written(now[figure]), f"{words.counted(now['maps'], 'map')} · {earlier}"
 
     tiles = [
         tile("Maps won", "win_rate"),
@@ -77,20 +77,14 @@ def _changed(
     by_stat = changes.set_index(["player_id", "stat"])
 
     def column(stat: str, style: str) -> Column:
-        title, spec, meaning = FIGURES[stat]
-
         def cell(row: Any) -> object:
             if (row.player_id, stat) not in by_stat.index:
                 return words.MISSING
-            found = by_stat.loc[row.player_id, stat]
-            step = (
-                markup.change(found.change, f"+{spec}")
-                if found.clear
-                else words.number(found.change, f"+{spec}")
-            )
-            return words.number(found.value, spec) + (markup.small(step) if pd.notna(found.change) else "")
+            found, figure = by_stat.loc[row.player_id, stat], FIGURES[stat]
+            step = (markup.change if found.clear else words.number)(found.change, f"+{figure.spec}")
+            return figure.written(found.value) + (markup.small(step) if pd.notna(found.change) else "")
 
-        return Column(title, cell, style, meaning)
+        return Column(FIGURES[stat].title, cell, style)
 
     def trend(row: Any) -> Markup:
         return markup.sparkline(trends.loc[trends["player_id"] == row.player_id, "performance"].tolist())
@@ -122,10 +116,9 @@ def _headline(changes: pd.DataFrame) -> str:
         return "There are no maps from the 30 days before, so there is nothing to compare with yet."
     clear = changes[changes["clear"]].sort_values("z", key=abs, ascending=False).drop_duplicates("player_id")
     sentences = [
-        f"{row.player}'s {title} {'rose' if row.change > 0 else 'fell'} from "
-        f"{words.number(row.value_before, spec)} to {words.number(row.value, spec)}."
+        f"{row.player}'s {FIGURES[row.stat].title} {'rose' if row.change > 0 else 'fell'} from "
+        f"{FIGURES[row.stat].written(row.value_before)} to {FIGURES[row.stat].written(row.value)}."
         for row in clear.head(HEADLINES).itertuples()
-        for title, spec, _ in [FIGURES[row.stat]]
     ]
     return " ".join(sentences) or "Nobody's figures moved by more than luck would usually give."
 

@@ -42,7 +42,9 @@ def _maps(view: View, team: Selection, period: str) -> Markup:
 
 def _sides(view: View, players: pd.DataFrame, period: str) -> Markup:
     figures = (
-        markup.figure_column(f"{side.capitalize()} {FIGURES[stat][0]}", f"{stat}_{side}", FIGURES[stat][1])
+        markup.figure_column(
+            f"{side.capitalize()} {FIGURES[stat].title}", f"{stat}_{side}", FIGURES[stat].spec
+        )
         for stat in ("adr", "kd")
         for side in SIDES
     )

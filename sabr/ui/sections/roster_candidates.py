@@ -63,7 +63,7 @@ def agents(person: Any) -> str:
 
 
 def evidence(person: Any) -> str:
-    return f"{words.counted(person.recent_maps, 'map')} in the year to {person.last_played:%b %Y}"
+    return f"{words.counted(person.recent_maps, 'map')} to {person.last_played:%b %Y}"
 
 
 def doubts(view: View, person: Any, more: dict[str, bool] | None = None) -> Markup:
@@ -163,22 +163,11 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
         columns.REGION._replace(style="minor"),
         Column(
             "Evidence",
-            lambda row: markup.small(evidence(row)) + markup.small(f"Opponents rated {row.opposition:.0f}"),
+            lambda row: evidence(row) + markup.small(f"vs teams rated {row.opposition:.0f}"),
             "extra",
-            f"Thin is under {THIN_MAPS} maps. Old is nothing for six months.",
         ),
-        Column(
-            "Gain",
-            gain,
-            "wide roster-gain",
-            "Rounds a map, with the 90% range. It is wider for a player of another role.",
-        ),
-        Column(
-            "Chance real",
-            lambda row: words.chance(row.chance),
-            "number",
-            "The chance that the true gain is above zero.",
-        ),
+        Column("Gain", gain, "wide roster-gain"),
+        Column("Chance real", lambda row: words.chance(row.chance), "number"),
         *[Column("", links, "roster-actions")] * actions,
     ]
 

@@ -16,7 +16,7 @@ from sabr.ui.charts.stat_picks import pick_curves
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import stat_filters
-from sabr.ui.sections.stat_tables import FIGURES, NOTHING, figure_columns
+from sabr.ui.sections.stat_tables import FIGURES, NOTHING, apart, figure_columns
 from sabr.ui.view import View
 
 SHOWN = 20
@@ -41,6 +41,7 @@ def records(view: View, selection: Selection) -> None:
     ranked = rows.assign(rank=range(1, len(rows) + 1))
     show(
         markup.small(about, stat_filters.described(view, selection)),
+        apart(view, rows) if {"quality", "performance"} & set(rows) else "",
         markup.table(ranked, [columns.RANK, *layout], "No record matches these filters."),
     )
 
@@ -73,7 +74,13 @@ def agent_picks(view: View, selection: Selection) -> None:
 
 def _best(span: str, view: View, selection: Selection) -> Listing:
     measure = url.choice(
-        st.selectbox, "By", MEASURES, "measure", "kills", format_func=lambda name: FIGURES[name][0], width=170
+        st.selectbox,
+        "By",
+        MEASURES,
+        "measure",
+        "kills",
+        format_func=lambda name: FIGURES[name].title,
+        width=170,
     )
     rows = find.best(view.ratings, selection, span, measure, SHOWN)
 

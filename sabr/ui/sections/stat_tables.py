@@ -1,54 +1,60 @@
-"""Tables of the ordinary stats: the finder's own, and the short ones on other pages."""
+"""How the ordinary stats are written, and the short table of them on other pages."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
-import streamlit as st
 from markupsafe import Markup
 
 from sabr.api import totals
 from sabr.api.selection import Selection
-from sabr.ui import columns, filters, markup, url, words
+from sabr.ui import markup, words
 from sabr.ui.markup import Column
-from sabr.ui.panel import show
 from sabr.ui.sections import stat_filters
 from sabr.ui.view import View
 
-PAGE_SIZE = 25
 EVENT_PLAYERS = 10
 NOTHING = "No map with player stats matches these filters."
-# By column: its title, its format, and its meaning where the glossary lacks it.
-FIGURES: dict[str, tuple[str, str, str | None]] = {
-    "maps": ("Maps", ",.0f", None),
-    "rounds": ("Rounds", ",.0f", "Estimated from kills on maps that have no score."),
-    "win_rate": ("Won", ".0%", "The share of these maps that were won."),
-    "round_win_rate": ("Rounds won", ".0%", "The share of these rounds that were won."),
-    "performance": ("Performance", ".0f", None),
-    "acs": ("ACS", ".0f", "Average combat score per round."),
-    "kd": ("K/D", ".2f", "Kills for each death."),
-    "adr": ("ADR", ".0f", None),
-    "kast": ("KAST", ".0f", None),
-    "kpr": ("KPR", ".2f", "Kills per player and round."),
-    "apr": ("APR", ".2f", "Assists per player and round."),
-    "fkpr": ("FKPR", ".2f", "First kills per player and round."),
-    "fdpr": ("FDPR", ".2f", "First deaths per player and round."),
-    "kills": ("Kills", ",.0f", None),
-    "deaths": ("Deaths", ",.0f", None),
-    "assists": ("Assists", ",.0f", None),
+
+
+class Figure(NamedTuple):
+    title: str
+    spec: str = ",.0f"
+    unit: str = ""
+    meaning: str | None = None  # where the glossary lacks it
+    coverage: str = ""  # its column of totals.COVERAGE
+
+    def written(self, value: float) -> str:
+        return words.number(value, self.spec) + self.unit * bool(pd.notna(value))
+
+
+BOX_SCORE = {
+    "maps": Figure("Maps"),
+    "rounds": Figure("Rounds", meaning="Estimated from kills on maps that have no score."),
+    "win_rate": Figure("Won", ".0%", meaning="The share of these maps that were won."),
+    "round_win_rate": Figure("Rounds won", ".0%"),
+    "performance": Figure("Performance", ".0f"),
+    "acs": Figure("ACS", ".0f"),
+    "kd": Figure("K/D", ".2f"),
+    "adr": Figure("ADR", ".0f", coverage="with_adr"),
+    "kast": Figure("KAST", ".0f", "%", coverage="with_kast"),
+    "kpr": Figure("KPR", ".2f"),
+    "apr": Figure("APR", ".2f"),
+    "fkpr": Figure("FKPR", ".2f", coverage="with_first_kills"),
+    "fdpr": Figure("FDPR", ".2f", coverage="with_first_kills"),
+    **{count: Figure(count.capitalize()) for count in ("kills", "deaths", "assists")},
 }
-DETAIL_FIGURES: dict[str, tuple[str, str, str | None]] = {
-    "maps": FIGURES["maps"],
-    "multi_kill_maps": ("Maps with multi-kills", ",.0f", "The maps on which the source counted multi-kills."),
-    **{
-        name: (f"{kills}K", ",.0f", f"Rounds with {kills} kills.")
-        for kills, name in enumerate(totals.MULTI_KILLS, start=2)
-    },
-    "clutch_maps": ("Maps with clutches", ",.0f", "The maps on which the source counted clutches."),
-    **{name: (name[-3:], ",.0f", "Rounds won as the last player alive.") for name in totals.CLUTCHES},
-    "headshot_maps": ("Maps with HS%", ",.0f", "The maps on which the source counted headshots."),
-    "headshot_share": ("HS%", ".0f", "The share of hits that were to the head."),
+DETAILS = {
+    "maps": Figure("Maps"),
+    "multi_kill_maps": Figure("With multi-kills", meaning="The maps on which the source counted them."),
+    **{name: Figure(f"{kills}K") for kills, name in enumerate(totals.MULTI_KILLS, start=2)},
+    "clutch_maps": Figure("With clutches", meaning="The maps on which the source counted them."),
+    **{name: Figure(name.removeprefix("clutches_")) for name in totals.CLUTCHES},
+    "headshot_maps": Figure("With HS", meaning="The maps on which the source counted headshots."),
+    "headshot_share": Figure("HS", ".0f", "%"),
 }
+FIGURES = BOX_SCORE | DETAILS
 SHORT = ("maps", "performance", "acs", "kd", "adr", "kast", "kpr", "apr", "fkpr")
 
 
@@ -66,7 +72,7 @@ def ordinary_stats(view: View, *, player: str = "", team: str = "", event: str =
         return Markup()
     rows = rows.sort_values("season" if player else "performance", ascending=False)
     if event:
-        rows = rows[rows["maps"] >= _usual_minimum(rows)].head(EVENT_PLAYERS)
+        rows = rows[rows["maps"] >= usual_minimum(rows)].head(EVENT_PLAYERS)
     since = selection.since and selection.since.date()
     finder = view.href(
         "stats", by="agent" if player else by, player=player, team=team, event=event, since=since
@@ -75,63 +81,6 @@ def ordinary_stats(view: View, *, player: str = "", team: str = "", event: str =
     layout = [label_column(view, by, with_team=not team), *figure_columns(rows, SHORT)]
     title = "Best players" if event else "Stats"
     return markup.heading(title, markup.join(about, " · ")) + markup.table(rows, layout)
-
-
-def finder(view: View, selection: Selection) -> None:
-    by = [key for key in url.several("by", len(totals.KEYS)) if key in totals.KEYS] or ["player"]
-    rows, controls = (
-        totals.box_scores(view.ratings, by, selection),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    )
-    with controls:
-        st.pills(
-            "By",
-            list(totals.KEYS),
-            selection_mode="multi",
-            format_func=str.capitalize,
-            **url.synced("by", by),
-        )
-        least = url.number(st.number_input, "Minimum maps", "maps", _usual_minimum(rows), 0, 9999, width=130)
-        rows, figures, leading = rows[rows["maps"] >= least], FIGURES, ("performance", "adr", "kills")
-        if url.flag("Multi-kills and clutches", "details"):
-            rows = totals.with_details(view.ratings, by, selection, rows)
-            figures, leading = DETAIL_FIGURES, ("three_kills", "clutches_1v1", "headshot_share")
-        known = [name for name in figures if name in rows and rows[name].notna().any()] or ["maps"]
-        usual = next((name for name in leading if name in known), "maps")
-        order = url.choice(
-            st.selectbox,
-            "Sort by",
-            known,
-            "sort",
-            usual,
-            format_func=lambda name: figures[name][0],
-            width=170,
-        )
-        lowest_first = url.flag("Lowest first", "lowest")
-    rows = rows.sort_values(
-        [order, "maps", *(totals.KEYS[key] for key in by)], ascending=[lowest_first, False, *[True] * len(by)]
-    )
-    rows = rows.assign(rank=range(1, len(rows) + 1))
-
-    on_phones = ("maps", "kd", "adr") if len(by) == 1 else ("maps",)
-
-    def sortable(name: str, column: Column) -> Column:
-        title = column.title + (" ↑" if lowest_first else " ↓") * (name == order)
-        href = view.changed(sort=name, lowest=name == order and not lowest_first, page=None)
-        style = "number sorted" if name == order else "number" + " extra" * (name not in on_phones)
-        return column._replace(title=markup.link(title, href), style=style)
-
-    labels = [label_column(view, key, with_team="team" not in by) for key in by]
-    layout = [columns.RANK, *labels, *map(sortable, known, figure_columns(rows, known))]
-    counted = f"{words.counted(len(rows), 'row')} with {least} or more maps"
-    missing = figures is DETAIL_FIGURES and known == ["maps"] and len(rows)
-    shown, pager = url.page_of(len(rows), PAGE_SIZE)
-    show(
-        markup.small(stat_filters.described(view, selection), counted),
-        markup.note("The source has no multi-kills or clutches for these maps.") if missing else "",
-        markup.table(rows.iloc[shown], layout, _why_empty(selection)),
-    )
-    filters.pager_and_download(view, pager, "stats", lambda: rows)
 
 
 def label_column(view: View, key: str, with_team: bool = True) -> Column:
@@ -155,17 +104,25 @@ def figure_columns(rows: pd.DataFrame, names: Sequence[str]) -> list[Column]:
 
 
 def figure_column(name: str, style: str = "") -> Column:
-    title, spec, meaning = (FIGURES | DETAIL_FIGURES)[name]
-    column = markup.figure_column(title, name, spec, style, meaning or words.HELP.get(title))
-    return column._replace(cell=columns.PERFORMANCE.cell) if name == "performance" else column
+    """A rate says how many maps it rests on, if that is under half of the row's."""
+    figure = FIGURES[name]
+
+    def cell(row: Any) -> object:
+        value, share = getattr(row, name), getattr(row, figure.coverage, 1)
+        if name == "performance":
+            return markup.grade(value)
+        few = markup.small(words.counted(round(share * row.maps), "map")) if 0 < share < 0.5 else ""
+        return figure.written(value) + few
+
+    return Column(figure.title, cell, f"number {style}", figure.meaning or words.HELP.get(figure.title))
 
 
-def _usual_minimum(rows: pd.DataFrame) -> int:
+def usual_minimum(rows: pd.DataFrame) -> int:
     """Enough to keep a lucky map or two off the top, whether the selection is one event or every season."""
-    return int(min(rows["maps"].max() // 4, 20)) or 1 if len(rows) else 1
+    return int(np.clip(rows["maps"].to_numpy().max(initial=0) // 4, 1, 20))
 
 
-def _why_empty(selection: Selection) -> str:
-    return NOTHING + (
-        " Few sources split stats by side." if selection.side else " Try fewer, or a lower minimum."
-    )
+def apart(view: View, rows: pd.DataFrame) -> Markup:
+    """The warning that ratings from different pools are side by side, if these rows' teams are."""
+    teams = rows["team_id"].unique().tolist() if "team_id" in rows else []
+    return markup.apart(view.ratings.rows("teams", team_id=teams))
