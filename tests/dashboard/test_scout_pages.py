@@ -38,7 +38,7 @@ def test_compare_names_periods_former_teams_and_pools(visit, two_pools):
     page = plain(visit("compare", player=["14", "10", "zzz"], role="duelist", upgrades="true"))
     assert "owls4 ex- Owls" in page and "owls0 Owls" in page
     assert "as they stood on 20 Mar 2025" in page and "to 14 Jan 2025" in page
-    assert "no player “zzz”" in page and "is better than" in page
+    assert "no player in this data" in page and "is better than" in page
     apart = plain(visit("compare", player=["10", "30"]))
     assert "cannot be compared" in apart and "is better than" not in apart
 
@@ -61,7 +61,7 @@ def test_a_players_link_opens_their_seat(visit, two_pools):
 @pytest.mark.parametrize(
     ("page", "parameters", "expected"),
     [
-        ("roster", {"team": "zzz"}, "no team “zzz”"),
+        ("roster", {"team": "zzz"}, "no team in this data"),
         (
             "roster",
             {"five": "10,10,zzz,,,,,", "seat": "9", "saved": ",", "shortlist": ["11", "?"]},
