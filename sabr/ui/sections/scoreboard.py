@@ -141,7 +141,7 @@ def box_scores(view: View, sides: pd.DataFrame, players: pd.DataFrame) -> Markup
                 + markup.small(markup.dot(row.agent, colour_of(role_of(row.agent))) if row.agent else "")
             ),
         ),
-        *[markup.grade_column("Perf.", "performance")._replace(help=words.HELP["Performance"])] * (not side),
+        *[markup.grade_column("Perf.", "performance")] * (not side),
         columns.KDA,
         *BOX_SCORE.values(),
     ]
