@@ -75,7 +75,7 @@ def test_a_fixed_result_changes_the_odds_and_travels_in_the_address(demo):
 def test_the_builder_plays_every_format(visit, on_demo, format):
     ids = sabr.export("teams")["team_id"][:6].tolist()
     text = visit("bracket", team=[*ids, "ghost"], format=format, winner="ghost", loser=ids[0])
-    assert "Title odds" in text and "series coming" in text and "no team “ghost”" in text
+    assert "Title odds" in text and "series coming" in text and "There is no team" in text
 
 
 @pytest.mark.parametrize(
@@ -104,11 +104,11 @@ def test_what_the_data_lacks_is_said(visit, tmp_path):
     assert "no stage names" in visit("event", event="Cup")
     assert "no player stats" in visit("event", event="Cup", tab="Players")
     assert "No vetoes" in visit("event", event="Cup", tab="Picks")
-    assert "no event “Mug”" in visit("event", event="Mug")
+    assert "There is no event" in visit("event", event="Mug")
     preview = visit("matchup", team=ids["Ash"], opponent=ids["Cedar"])
     assert "no vetoes" in preview and "No chain of matches connects" in preview
     assert "No chain of matches connects" in visit("bracket", team=ids.tolist())
-    assert "no team “ghost”" in visit("matchup", team=ids["Ash"], opponent="ghost")
+    assert "There is no team" in visit("matchup", team=ids["Ash"], opponent="ghost")
     assert "two different teams" in visit("matchup", team=ids["Ash"], opponent=ids["Ash"])
     too_early = visit("matchup", team=ids["Ash"], opponent=ids["Cedar"], as_of="2026-03-01")
     assert re.search("no team .* up to 1 Mar 2026", too_early) and "versus" not in too_early
