@@ -6,15 +6,24 @@ from typing import Annotated
 
 import typer
 
-from sabr.commands.options import say
+from sabr.commands.options import Output, say, write_table
+from sabr.errors import SabrError
 
 app = typer.Typer()
+
+ImportId = Annotated[int, typer.Argument(help="An id from `sabr imports`.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Refuse at any bad value, and list them all.")]
+Replace = Annotated[
+    bool,
+    typer.Option("--replace", help="Also drop the matches that only an earlier version of the file has."),
+]
 
 
 @app.command("import")
 def import_(
     paths: Annotated[
-        list[Path], typer.Argument(help="CSV, TSV, xlsx, Parquet or DuckDB files, folders or zips.")
+        list[Path],
+        typer.Argument(help="CSV, TSV, xlsx, Parquet, DuckDB or Riot JSON files, folders or zips."),
     ],
     separate_ids: Annotated[
         bool, typer.Option("--separate-ids", help="The files' ids are their own, not those of vlr.gg.")
@@ -25,6 +34,9 @@ def import_(
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read dates like 03/04/2025.")
     ] = None,
+    strict: Strict = False,
+    replace: Replace = False,
+    scrims: Annotated[bool, typer.Option("--scrims", help="Matches of no stated kind are scrims.")] = False,
     preview: Annotated[bool, typer.Option("--preview", help="Report only; change nothing.")] = False,
 ) -> None:
     """Add files, folders or zips to the store."""
@@ -32,13 +44,26 @@ def import_(
 
     gc.freeze()  # Collecting the libraries' objects, now and at exit, would take a tenth of the command.
     run = data.preview if preview else data.import_files
-    say(run(paths, separate_ids=id_prefix or separate_ids, day_first=day_first).summary())
+    ids = id_prefix or separate_ids
+    try:
+        report = run(
+            paths, separate_ids=ids, day_first=day_first, strict=strict, replace=replace, scrims=scrims
+        )
+    except data.DateOrderError as error:
+        raise SabrError(f"{error} Say which with --day-first or --month-first.") from None
+    except data.ForeignIdsError as error:
+        raise SabrError(f"{error} --separate-ids does that.") from None
+    say(report.summary())
     if preview:
         say("This was a preview: nothing was written.")
 
 
 @app.command()
-def update(url: Annotated[str, typer.Option(help="Download from this address instead.")] = "") -> None:
+def update(
+    url: Annotated[str, typer.Option(help="Download from this address instead.")] = "",
+    strict: Strict = False,
+    replace: Replace = False,
+) -> None:
     """Download VCT Reference, import it and rate it."""
     from rich.console import Console
     from rich.progress import DownloadColumn, Progress
@@ -50,7 +75,10 @@ def update(url: Annotated[str, typer.Option(help="Download from this address ins
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Downloading", total=None)
         report = data.update(
-            url or data.DEFAULT_URL, lambda done, total: bar.update(task, completed=done, total=total)
+            url or data.DEFAULT_URL,
+            lambda done, total: bar.update(task, completed=done, total=total),
+            strict=strict,
+            replace=replace,
         )
     say(f"{report.summary()}\n{data.CREDIT} {data.TERMS}")
     if report.changed:
@@ -62,24 +90,59 @@ def update(url: Annotated[str, typer.Option(help="Download from this address ins
 
 
 @app.command()
-def imports() -> None:
-    """List every import and merge."""
+def imports(
+    import_id: Annotated[int | None, typer.Argument(help="Write what this import set aside.")] = None,
+    output: Output = None,
+) -> None:
+    """List every import and edit, or what one import set aside."""
     from sabr.api import data
 
-    log = data.imports()
-    if log.empty:
+    table = data.imports(import_id)
+    if import_id is not None:
+        write_table(table, output)
+    elif output:
+        write_table(table.drop(columns="simulated"), output)
+    elif table.empty:
         say("Nothing has been imported yet. `sabr update` downloads the VCT data.")
     else:
-        typer.echo(log.drop(columns=["skipped_by_reason", "simulated"]).to_string(index=False))
+        typer.echo(table.drop(columns=["skipped_by_reason", "simulated", "can_redo"]).to_string(index=False))
 
 
 @app.command()
-def undo(import_id: Annotated[int, typer.Argument(help="An id from `sabr imports`.")]) -> None:
-    """Take back one import or merge."""
+def undo(import_id: ImportId) -> None:
+    """Take back one import or edit."""
     from sabr.api import data
 
     data.undo(import_id)
-    say(f"Import {import_id} is undone.")
+    say(f"Import {import_id} is undone; `sabr redo {import_id}` brings it back.")
+
+
+@app.command()
+def redo(import_id: ImportId) -> None:
+    """Bring back an import or edit that was undone."""
+    from sabr.api import data
+
+    data.redo(import_id)
+    say(f"Import {import_id} is back.")
+
+
+@app.command()
+def rename(
+    team: Annotated[str, typer.Argument(help="The team's name or id.")],
+    name: Annotated[str, typer.Argument(help="The name to show.")],
+) -> None:
+    """Give a team another name."""
+    from sabr.api import data
+
+    say(f"{team} is now called {name}; `sabr undo {data.rename_team(team, name)}` takes it back.")
+
+
+@app.command()
+def mark_scrims(import_id: ImportId) -> None:
+    """Count an import's matches as scrims, which are rated only on request."""
+    from sabr.api import data
+
+    say(f"Import {import_id} now counts as scrims; `sabr undo {data.mark_scrims(import_id)}` takes it back.")
 
 
 @app.command()

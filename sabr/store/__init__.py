@@ -1,1 +1,1 @@
-"""DuckDB: schema, migrations, writes and every SQL query."""
+"""The facts and the results, in DuckDB files."""

@@ -1,82 +1,47 @@
-"""Comparing two sources' accounts of the same match id."""
+"""Which claims count. A claim is one file's account of one series."""
 
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags
-from sabr.sources.frames import swap_sides
-from sabr.sources.grains import SAME_MATCH_WITHIN
 from sabr.store.ledger import Ledger
+
+_COMPARED = (
+    *("match_id", "date", "team", "opponent", "team_id", "opponent_id", "team_country", "opponent_country"),
+    *("team_maps", "opponent_maps", "team_rounds", "opponent_rounds"),
+    *("kind", "grain", "zeroed", "maps", "player_rows", "box"),
+)
 
 
 def live_claims(ledger: Ledger) -> pd.DataFrame:
-    """Every claim with what it says, oldest first. `claim` is its row in the ledger."""
-    claims = ledger.claims.assign(claim=np.arange(len(ledger.claims)))
-    # With team ids, repeats between the first and the last tell nothing new. Daily updates make many.
-    said = ledger.said_series
-    with_ids = said.loc[(said["team_id"] != "") & (said["opponent_id"] != ""), "digest"]
-    digest = claims["digest"]
-    repeat = digest.duplicated(keep="first") & digest.duplicated(keep="last") & digest.isin(with_ids)
-    return claims[~repeat].merge(said, on="digest")
+    """The claims that are not undone, replaced or dropped, oldest first, with what they say of the series."""
+    claims = claims_of(ledger, ledger.in_force("files"))
+    order = np.arange(len(claims))
+    fresh_start = pd.Series(np.where(claims["effect"] == "amend", -1, order))
+    standing = order >= fresh_start.groupby(claims["entry"].to_numpy()).transform("max")
+    claims = claims[standing & (claims["effect"] != "drop")].drop_duplicates(["entry", "digest"], keep="last")
+    return _with_scrims_marked(ledger, with_series(ledger, claims))
 
 
-def facing(claims: pd.DataFrame, others: pd.DataFrame) -> Flags:
-    """Which claims have their sides the other way round from `others`: by `team_key`, else by the winner."""
-
-    def same(ours: str, theirs: str) -> Flags:
-        return claims[f"{ours}_key"].to_numpy() == others[f"{theirs}_key"].to_numpy()
-
-    def lead(rows: pd.DataFrame) -> np.ndarray:
-        return (rows["team_maps"] - rows["opponent_maps"]).to_numpy()
-
-    straight = same("team", "team") | same("opponent", "opponent")
-    crossed = same("team", "opponent") | same("opponent", "team")
-    return np.where(straight != crossed, crossed, lead(claims) * lead(others) < 0)
+def claims_of(ledger: Ledger, files: pd.DataFrame) -> pd.DataFrame:
+    return ledger.read("claims").merge(files[["file", "import_id", "source", "legacy"]], on="file")
 
 
-def with_predecessors(claims: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each claim that repeats a match id, facing the same way as the claim before it, and that one."""
-    previous = pd.Series(np.arange(len(claims))).groupby(pd.factorize(claims["match_id"])[0]).shift()
-    later = claims[previous.notna().to_numpy()].reset_index(drop=True)
-    earlier = claims.iloc[previous.dropna().astype(int)].reset_index(drop=True)
-    return swap_sides(later, facing(later, earlier)), earlier
+def with_series(ledger: Ledger, claims: pd.DataFrame) -> pd.DataFrame:
+    series = ledger.said("said_series", claims["digest"], *_COMPARED)
+    return pd.concat([claims.reset_index(drop=True), series.drop(columns="claim")], axis="columns")
 
 
-def are_close(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
-    return (later["date"] - earlier["date"]).abs() <= SAME_MATCH_WITHIN
+def scrim_sources(ledger: Ledger) -> tuple[pd.Series, pd.Series]:
+    """The sources that were imported as scrims, and those that were marked as scrims afterwards."""
+    files, edits, live = ledger.read("files"), ledger.in_force("edits"), ledger.in_force("files")
+    marked = edits.loc[edits["action"] == "scrims", "id"].astype(int)
+    return live.loc[live["scrims"], "source"], files.loc[files["import_id"].isin(marked), "source"]
 
 
-def have_same_score(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
-    """In maps, and in rounds too where both give them for the same maps."""
-
-    def equal(unit: str) -> pd.Series:
-        team, opponent = f"team_{unit}", f"opponent_{unit}"
-        return (later[team] == earlier[team]) & (later[opponent] == earlier[opponent])
-
-    comparable = (later["maps"] == earlier["maps"]) & (later["team_rounds"] + earlier["team_rounds"]).notna()
-    return equal("maps") & (equal("rounds") | ~comparable)
+def described(claims: pd.DataFrame) -> list[str]:
+    return [f"{it.match_id} ({it.team} v {it.opponent}, {it.date:%Y-%m-%d})" for it in claims.itertuples()]
 
 
-def shared_teams(later: pd.DataFrame, earlier: pd.DataFrame) -> pd.Series:
-    """How many of the two sides have the same key."""
-    return sum((later[key] == earlier[key]).astype(int) for key in ("team_key", "opponent_key"))
-
-
-def conflicts(claims: pd.DataFrame) -> pd.DataFrame:
-    """Claims that reuse the id of a different match: claim, import_id, match_id and a message."""
-    later, earlier = with_predecessors(claims)
-    same = have_same_score(later, earlier) | (shared_teams(later, earlier) == 2)
-    clash = ~(are_close(later, earlier) & same)
-    later, earlier = later[clash], earlier[clash]
-    messages = [
-        f"Match {match_id} ({new}) was left out: that id belongs to {old}."
-        for match_id, new, old in zip(later["match_id"], _described(later), _described(earlier), strict=True)
-    ]
-    return later[["claim", "import_id", "match_id"]].assign(message=messages)
-
-
-def _described(claims: pd.DataFrame) -> list[str]:
-    return [
-        f"{row.team} {row.team_maps}-{row.opponent_maps} {row.opponent} on {row.date:%Y-%m-%d}"
-        for row in claims.itertuples()
-    ]
+def _with_scrims_marked(ledger: Ledger, claims: pd.DataFrame) -> pd.DataFrame:
+    imported, marked = (claims["source"].isin(sources) for sources in scrim_sources(ledger))
+    return claims.assign(kind=claims["kind"].mask(marked | imported & (claims["kind"] == ""), "scrim"))

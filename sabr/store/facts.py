@@ -1,68 +1,74 @@
 """Reading the imported data."""
 
-from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from sabr.league import League
-from sabr.store.files import read_store, store_files
+from sabr.sources.tags import veto_sides
+from sabr.store.core_series import join_evenings
+from sabr.store.files import FORMAT, snapshots, write_lock
+from sabr.store.files import Snapshot as Snapshot
+from sabr.store.ledger import Ledger, Tables, open_ledger
+from sabr.store.overlay import overlay
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    """One state of the data. `version` is a hash of its content, and the file never changes."""
+def latest_snapshot() -> Snapshot | None:
+    """The current file, if any. Only lists a folder, unless the file has an older format to migrate."""
+    found = snapshots()
+    if found and found[-1].format < FORMAT:
+        from sabr.store.format1.migration import migrate
 
-    version: str
-    path: Path
-    simulated: bool
+        with write_lock():
+            if (old := snapshots()[-1]).format < FORMAT:
+                migrate(old)
+        found = snapshots()
+    return found[-1] if found else None
 
 
 def current_snapshot() -> Snapshot | None:
-    """The data as it is now, or None without any match. Only lists a folder."""
-    files = store_files()
-    if not files or files[-1].state == "empty":
-        return None
-    return Snapshot(files[-1].version, files[-1].path, files[-1].state == "simulated")
+    """The data as it is now, or None without any match."""
+    snapshot = latest_snapshot()
+    return None if snapshot is None or snapshot.state == "empty" else snapshot
 
 
 def read_league(snapshot: Snapshot, scrims: bool = False) -> League:
-    tables = read_store(snapshot.path, ("series", "maps", "player_maps", "names"))
-    series, maps, rows = tables["series"], tables["maps"], tables["player_maps"]
-    rated = scrims | ~series["scrim"].to_numpy(bool)
-    if not rated.all():
-        rated_maps = rated[maps["series"]]
-        series = series[rated].reset_index(drop=True)
-        maps = _renumbered(maps, "series", rated)
-        rows = _renumbered(rows, "game", rated_maps)
-    current = tables["names"][tables["names"]["current"]]
+    with open_ledger(snapshot) as ledger:
+        concluded = conclusions(ledger)
+        tables = join_evenings(overlay(ledger, concluded, scrims | ~concluded["matches"]["scrim"].to_numpy()))
+        fixtures, names = ledger.read("fixtures"), ledger.read("names")
+    series, vetoes = tables.pop("series").drop(columns="scrim"), tables.pop("vetoes")
 
-    def names(kind: str, *used: pd.Series) -> pd.Series:
-        listed = current[(current["kind"] == kind) & current["id"].isin(pd.concat(used).unique())]
-        return pd.Series(listed["name"].array, index=listed["id"].array)
+    def listed(kind: str, *used: pd.Series) -> pd.DataFrame:
+        current = names[names["current"] & (names["kind"] == kind)]
+        current = current[pd.Index(pd.concat(used).unique()).get_indexer(current["id"]) >= 0]
+        return current.set_index("id").sort_index().rename_axis(None)
 
-    teams = names("team", series["team_id"], series["opponent_id"])
-    players = names("player", rows["player_id"])
+    teams = listed(
+        "team", *(table[side] for table in (series, fixtures) for side in ("team_id", "opponent_id"))
+    )
+    players = listed("player", tables["player_maps"]["player_id"])
+    sides, tags = veto_sides(vetoes, series, tables["maps"], teams["name"])
     return League(
-        series=series.drop(columns=["scrim", "digest"]).assign(patch="", url=""),
-        maps=maps,
-        player_maps=rows,
-        team_names=teams,
-        player_names=players,
-        team_tags=teams.str[:0],
-        team_countries=teams.str[:0],
-        player_countries=players.str[:0],
+        series=series,
+        **tables,
+        vetoes=vetoes.assign(side=sides)[["series", "step", "side", "action", "map"]],
+        fixtures=fixtures,
+        team_names=teams["name"].rename(None),
+        team_tags=tags.reindex(teams.index, fill_value="").rename(None),
+        team_countries=teams["country"].rename(None),
+        player_names=players["name"].rename(None),
+        player_countries=players["country"].rename(None),
         simulated=snapshot.simulated,
     )
 
 
+def conclusions(ledger: Ledger) -> Tables:
+    """The tables that `overlay` needs."""
+    return {name: ledger.read(name) for name in ("matches", "accounts", "stints")}
+
+
 @lru_cache(maxsize=4)
 def share_of_scrims(snapshot: Snapshot) -> float:
-    return float(read_store(snapshot.path, ("series",))["series"]["scrim"].mean())
-
-
-def _renumbered(children: pd.DataFrame, parent: str, kept: np.ndarray) -> pd.DataFrame:
-    children = children[kept[children[parent]]].reset_index(drop=True)
-    return children.assign(**{parent: (np.cumsum(kept) - 1)[children[parent]]})
+    with open_ledger(snapshot) as ledger:
+        return float(ledger.read("matches", "scrim")["scrim"].mean())

@@ -1,43 +1,45 @@
-"""The store's files. Each change writes a whole new one, and the highest number is the current one.
+"""The store's files. Each change writes a new one, and the highest number is the current one.
 
 No pointer exists that could be lost, and no file is ever replaced, so readers need no lock.
 """
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
-import filelock
-import pandas as pd
-import pyarrow as pa
 
 from sabr.errors import SabrError
 from sabr.home import data_folder
+from sabr.store.database import is_locked, writing
 
-Tables = dict[str, pd.DataFrame]
-
-FORMAT = 1
-# MIGRATIONS[n] turns the tables of format n into those of n + 1. The file changes at the next write.
-MIGRATIONS: dict[int, Callable[[Tables], Tables]] = {}
+FORMAT = 2
 # Pages that began before the last two changes can still finish.
 KEPT_FILES = 3
 LOCK_WAIT_SECONDS = 600
-_NAME = re.compile(r"facts-(\d+)-([a-z]+)-(\w+)\.duckdb")
+# Format 1 reads "f2_" as part of the version, so it finds a newer file and refuses it.
+_NAME = re.compile(r"facts-(\d+)-([a-z]+)-(?:f(\d+)_)?(\w+)\.duckdb")
 _UNFINISHED = "unfinished-facts.duckdb"
 
 
-class StoreFile(NamedTuple):
+class Snapshot(NamedTuple):
+    """One state of the data. `version` is a hash of its content, and the file never changes."""
+
     number: int
     state: str  # real, simulated or empty
+    format: int
     version: str
     path: Path
 
+    @property
+    def simulated(self) -> bool:
+        return self.state == "simulated"
 
-def store_files() -> list[StoreFile]:
+
+def snapshots() -> list[Snapshot]:
     """From oldest to current."""
     folder = data_folder()
     try:
@@ -45,11 +47,11 @@ def store_files() -> list[StoreFile]:
     except FileNotFoundError:
         return []
     found = filter(None, map(_NAME.fullmatch, names))
-    return sorted(StoreFile(int(name[1]), name[2], name[3], folder / name[0]) for name in found)
+    return sorted(Snapshot(int(it[1]), it[2], int(it[3] or 1), it[4], folder / it[0]) for it in found)
 
 
-def read_store(path: Path, names: tuple[str, ...]) -> Tables:
-    """The named tables, in today's format."""
+@contextmanager
+def reading(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     try:
         with duckdb.connect(path, read_only=True) as database:
             [(written_in,)] = database.sql("SELECT format FROM meta").fetchall()
@@ -58,62 +60,55 @@ def read_store(path: Path, names: tuple[str, ...]) -> Tables:
                     f"The store {path} has format {written_in}, from a newer version of SABR. "
                     "Upgrade SABR to use it. Nothing was changed."
                 )
-            if written_in < FORMAT:
-                names = tuple(name for (name,) in database.sql("SHOW TABLES").fetchall())
-            tables = {name: database.table(name).to_arrow_table().to_pandas() for name in names}
+            yield database
     except duckdb.Error as error:
         if not path.exists():
             raise SabrError("The data changed while it was being read. Try again.") from None
+        if is_locked(error):
+            raise SabrError(f"Another program has {path} open. Close it there, and try again.") from None
         raise SabrError(
             f"The store {path} cannot be read: {error}. If it is damaged, move it out of its folder; "
             "SABR then opens the store as it was before the last change."
         ) from None
-    for step in range(written_in, FORMAT):
-        tables = MIGRATIONS[step](tables)
-    return tables
 
 
 @contextmanager
 def write_lock() -> Iterator[None]:
     """Hold this from reading the current store until the next one is written."""
-    folder = data_folder()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / "facts.lock", timeout=LOCK_WAIT_SECONDS):
-            yield
-    except filelock.Timeout:
-        raise SabrError("Another import is still running. Try again when it has finished.") from None
-    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
-        raise SabrError(f"Cannot write to {folder}: {error}. Your data is unchanged.") from None
+    import filelock  # Loads asyncio, which pages that only read can do without.
+
+    with _reporting_write_errors():
+        data_folder().mkdir(parents=True, exist_ok=True)
+        try:
+            with filelock.FileLock(data_folder() / "facts.lock", timeout=LOCK_WAIT_SECONDS):
+                yield
+        except filelock.Timeout:
+            raise SabrError("Another import is still running. Try again when it has finished.") from None
 
 
-def write_store(tables: Mapping[str, pd.DataFrame], state: str, version: str) -> None:
-    earlier = store_files()
-    unfinished = data_folder() / _UNFINISHED
-    _remove_unfinished()
-    try:
-        _write_file(unfinished, tables)
-        number = earlier[-1].number + 1 if earlier else 1
-        unfinished.rename(unfinished.with_name(f"facts-{number:06}-{state}-{version}.duckdb"))
-    finally:
-        _remove_unfinished()
-    for old in earlier[: 1 - KEPT_FILES]:
+@contextmanager
+def next_file(state: str, version: str, copy_of: Path | None) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A file to fill, which becomes the current one only when it is whole."""
+    earlier, unfinished = snapshots(), data_folder() / _UNFINISHED
+    with _reporting_write_errors():
+        unfinished.unlink(missing_ok=True)
+        try:
+            with writing(unfinished, copy_of) as database:
+                database.execute(f"CREATE TABLE IF NOT EXISTS meta AS SELECT {FORMAT} AS format")
+                yield database
+            number = earlier[-1].number + 1 if earlier else 1
+            unfinished.rename(unfinished.with_name(f"facts-{number:06}-{state}-f{FORMAT}_{version}.duckdb"))
+        finally:
+            unfinished.unlink(missing_ok=True)
+    # Files of an older format stay, for whoever goes back to the version of SABR that wrote them.
+    for old in [snapshot for snapshot in earlier if snapshot.format == FORMAT][: 1 - KEPT_FILES]:
         with suppress(OSError):  # Open on Windows: a later write removes it.
             old.path.unlink()
 
 
-def _write_file(path: Path, tables: Mapping[str, pd.DataFrame]) -> None:
-    quoted = str(path).replace("'", "''")
-    with duckdb.connect() as database:
-        # A file that is not finished is thrown away, so a write-ahead log would only cost time.
-        database.execute(f"ATTACH '{quoted}' AS store (BLOCK_SIZE 16384, RECOVERY_MODE no_wal_writes)")
-        database.execute(f"USE store; BEGIN; CREATE TABLE meta AS SELECT {FORMAT} AS format")
-        for name, frame in tables.items():
-            database.from_arrow(pa.Table.from_pandas(frame, preserve_index=False, nthreads=1)).create(name)
-        # Closing would checkpoint too, but would hide a full disk.
-        database.execute("COMMIT; CHECKPOINT store")
-
-
-def _remove_unfinished() -> None:
-    for suffix in ("", ".wal"):
-        (data_folder() / (_UNFINISHED + suffix)).unlink(missing_ok=True)
+@contextmanager
+def _reporting_write_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+        raise SabrError(f"Cannot write to {data_folder()}: {error}. Your data is unchanged.") from None

@@ -1,99 +1,101 @@
-"""What was imported, as it was said. The league is worked out from this, so undoing is only forgetting."""
+"""The tables of a facts file, and the changes to them that are yet to be saved."""
 
-from dataclasses import dataclass, field, fields, replace
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import cache
 from typing import Any
 
+import duckdb
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from sabr.sources.batch import Batch
-from sabr.store.files import Tables
+from sabr.arrays import Ints
+from sabr.schema import conform
+from sabr.store.files import Snapshot, next_file, reading
+from sabr.store.tables import TABLES
 
-LOG_TYPES = {
-    "id": "int64",
-    "time": "datetime64[us]",
-    "source": "str",
-    **dict.fromkeys(("added", "replaced", "unchanged", "conflicts", "skipped"), "int64"),
-    "skipped_by_reason": "str",
-    "simulated": "bool",
-    "undone": "bool",
-}
-_MERGE_TYPES = {"import_id": "int64", **dict.fromkeys(("kind", "id", "name", "into_id", "into_name"), "str")}
+Tables = dict[str, pd.DataFrame]
 
 
-def _empty(types: dict[str, str]) -> pd.DataFrame:
-    return pd.DataFrame({name: pd.Series(dtype=dtype) for name, dtype in types.items()})
-
-
-@dataclass(frozen=True)
 class Ledger:
-    """A claim is one source's account of one series; a source is one file of one import.
+    """Reads only the columns that are asked for, and writes only the rows that are new."""
 
-    claims: import_id, source (counting up), digest. The `said` tables are those of Batch, and hold each
-    digest once however many sources repeat it, so a daily update adds little more than its new matches.
-    """
+    def __init__(self, snapshot: Snapshot | None, database: duckdb.DuckDBPyConnection | None) -> None:
+        self.snapshot, self._database = snapshot, database
+        self._stored: dict[str, dict[str, pa.ChunkedArray]] = defaultdict(dict)
+        self._added: dict[str, list[pa.Table]] = defaultdict(list)
+        self._cleared = set() if database else set(TABLES)
 
-    log: pd.DataFrame = field(default_factory=lambda: _empty(LOG_TYPES))
-    merges: pd.DataFrame = field(default_factory=lambda: _empty(_MERGE_TYPES))
-    claims: pd.DataFrame = field(default_factory=pd.DataFrame)
-    said_series: pd.DataFrame = field(default_factory=pd.DataFrame)
-    said_maps: pd.DataFrame = field(default_factory=pd.DataFrame)
-    said_players: pd.DataFrame = field(default_factory=pd.DataFrame)
+    def read(self, name: str, *columns: str) -> pd.DataFrame:
+        return self._table(name, columns).to_pandas(use_threads=False, split_blocks=True)
+
+    def said(self, name: str, digests: pd.Series, *columns: str) -> pd.DataFrame:
+        """The rows of each digest in turn. `claim` is the digest's position in `digests`."""
+        held = self._table(name, ("digest",))["digest"].to_numpy()
+        starts = np.flatnonzero(np.diff(held, prepend=~held[:1]))
+        run = pd.Index(held[starts]).get_indexer(digests)
+        # A digest without rows is found at -1, where an empty run is added.
+        lengths = np.append(np.diff(starts, append=len(held)), 0)[run]
+        claim, rows = expand_runs(np.append(starts, 0)[run], lengths)
+        table = self._table(name, columns) if len(rows) else _empty(name).select(columns or [*TABLES[name]])
+        if not np.array_equal(rows, np.arange(len(table))):
+            table = table.take(rows)
+        return table.append_column("claim", [claim]).to_pandas(use_threads=False, split_blocks=True)
+
+    def add(self, name: str, rows: Any) -> None:
+        """Append the declared columns of a DataFrame, or of lists by name."""
+        self._added[name].append(conform({column: rows[column] for column in TABLES[name]}, TABLES[name]))
+
+    def replace(self, name: str, rows: pd.DataFrame) -> None:
+        self._cleared.add(name)
+        self._added[name].clear()
+        self.add(name, rows)
+
+    def save(self, state: str, version: str) -> None:
+        with next_file(state, version, self.snapshot.path if self.snapshot else None) as database:
+            for name in TABLES:
+                rows = pa.concat_tables([_empty(name), *self._added[name]])
+                if name in self._cleared:
+                    database.execute(f"DROP TABLE IF EXISTS {name}").from_arrow(rows).create(name)
+                elif len(rows):
+                    database.from_arrow(rows).insert_into(name)
 
     @property
     def next_id(self) -> int:
-        return len(self.log) + 1
+        return len(self._table("log", ("id",))) + 1
 
-    @property
-    def simulated(self) -> bool:
-        return bool((self.log["simulated"] & ~self.log["undone"]).any())
+    def in_force(self, name: str) -> pd.DataFrame:
+        """The rows of `files` or `edits` that are not undone."""
+        rows, log = self.read(name), self.read("log", "id", "undone")
+        return rows[~rows["import_id"].isin(log["id"][log["undone"]])]
 
-    def tables(self) -> Tables:
-        return {name: getattr(self, name) for name in TABLES}
-
-    def with_batch(self, batch: Batch) -> "Ledger":
-        source = self.claims["source"].max() + 1 if len(self.claims) else 1
-        claims = batch.series[["digest"]].assign(import_id=self.next_id, source=source)
-
-        def extended(said: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
-            return _appended(said, new[~new["digest"].isin(self.claims.get("digest", ()))])
-
-        return replace(
-            self,
-            claims=_appended(self.claims, claims),
-            said_series=extended(self.said_series, batch.series),
-            said_maps=extended(self.said_maps, batch.maps),
-            said_players=extended(self.said_players, batch.players),
-        )
-
-    def without_claims(self, dropped: Any) -> "Ledger":
-        claims = self.claims[~dropped].reset_index(drop=True)
-        said = {name: getattr(self, name) for name in ("said_series", "said_maps", "said_players")}
-        kept = {name: rows[rows["digest"].isin(claims["digest"])] for name, rows in said.items()}
-        return replace(
-            self, claims=claims, **{name: rows.reset_index(drop=True) for name, rows in kept.items()}
-        )
-
-    def with_merge(self, **merge: str) -> "Ledger":
-        row = pd.DataFrame([{"import_id": self.next_id, **merge}]).astype(_MERGE_TYPES)
-        return replace(self, merges=_appended(self.merges, row))
-
-    def logged(self, source: str, **details: Any) -> "Ledger":
-        """Close the import that the latest batches or merge belong to."""
-        now = pd.Timestamp.now("UTC").tz_localize(None).floor("s")
-        entry = dict.fromkeys(LOG_TYPES, 0) | {"id": self.next_id, "time": now, "source": source}
-        row = pd.DataFrame([entry | {"skipped_by_reason": ""} | details]).astype(LOG_TYPES)
-        return replace(self, log=_appended(self.log, row))
-
-    def undone(self, import_id: int) -> "Ledger":
-        return replace(
-            self.without_claims(self.claims["import_id"] == import_id),
-            log=self.log.assign(undone=self.log["undone"] | (self.log["id"] == import_id)),
-            merges=self.merges[self.merges["import_id"] != import_id],
-        )
+    def _table(self, name: str, columns: tuple[str, ...]) -> pa.Table:
+        columns = columns or tuple(TABLES[name])
+        parts = [table.select(columns) for table in (_empty(name), *self._added[name])]
+        if self._database and name not in self._cleared:
+            stored = self._stored[name]
+            if missing := [column for column in columns if column not in stored]:
+                quoted = ", ".join(f'"{column}"' for column in missing)
+                table = self._database.sql(f"SELECT {quoted} FROM {name}").to_arrow_table()
+                stored.update(zip(missing, table.columns, strict=True))
+            parts[0] = pa.table({column: stored[column] for column in columns}).cast(parts[0].schema)
+        return pa.concat_tables(parts)
 
 
-TABLES = tuple(table.name for table in fields(Ledger))
+@contextmanager
+def open_ledger(snapshot: Snapshot | None) -> Iterator[Ledger]:
+    with reading(snapshot.path) if snapshot else nullcontext() as database:
+        yield Ledger(snapshot, database)
 
 
-def _appended(table: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat([table, rows] if len(table) else [rows], ignore_index=True)
+def expand_runs(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Every position that the runs cover: the run that it is in, and the position itself."""
+    run = np.repeat(np.arange(len(starts)), lengths)
+    return run, np.arange(len(run)) + (starts - np.cumsum(lengths) + lengths)[run]
+
+
+@cache
+def _empty(name: str) -> pa.Table:
+    return conform({column: [] for column in TABLES[name]}, TABLES[name])

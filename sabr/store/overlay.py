@@ -1,93 +1,137 @@
-"""Laying several accounts of a series over each other: later corrects earlier, and nothing blank erases.
+"""Laying a match's accounts over each other: the stronger corrects the weaker, and nothing blank erases.
 
-Claims come weakest first, all facing the same way. `series` numbers the match, and `claim` is a position.
+Accounts come in playing order, a match's weakest first, all facing one way. `claim` is a position in them.
 """
 
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import last_rows
+from sabr.arrays import Flags, Ints, last_rows
 from sabr.game import KILLS_PER_ROUND, LINEUP_SIZE
-from sabr.league import BOX_SCORE
-from sabr.sources.batch import SERIES_GRAIN
-from sabr.sources.frames import group_codes, last_known
+from sabr.league import BOX_SCORE, DETAILS
+from sabr.sources.frames import group_codes, last_known, only, swap_sides
 from sabr.sources.layout import RESULT, ROUNDS
 from sabr.sources.scores import best_of, with_results
+from sabr.store.ledger import Ledger, Tables
+from sabr.store.map_numbers import agreed_numbers
+from sabr.store.said import map_keys, stint_keys
 
-_DETAILS = ["match_id", "date", "event", "stage", "event_region", "team_region", "opponent_region"]
+_TEXTS = ["event", "stage", "event_region", "team_region", "opponent_region", "patch", "url"]
+_SERIES = [
+    *("match_id", "date", "event", "stage", "event_region", "team_id", "opponent_id", "team_region"),
+    *("opponent_region", "best_of", "team_maps", "opponent_maps", "patch", "url", "scrim"),
+]
 
 
-def overlay_maps(claims: pd.DataFrame, said: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+def overlay(ledger: Ledger, concluded: Tables, wanted: Flags) -> Tables:
+    """League's tables for the wanted rows of `matches`. Series have `scrim`, and vetoes `tag` for `side`."""
+    accounts = concluded["accounts"]
+    accounts = accounts[wanted[accounts["series"]]].reset_index(drop=True)
+    accounts["series"] = (np.cumsum(wanted) - 1)[accounts["series"]]
+
+    def said(name: str, *columns: str) -> pd.DataFrame:
+        rows = ledger.said(name, accounts["digest"], *columns)
+        return swap_sides(rows, accounts["turned"].to_numpy()[rows["claim"]])
+
+    claims = said("said_series", *_TEXTS, *RESULT, "best_of", "grain", "stated", "maps").assign(**accounts)
+    said_maps = said("said_maps", "map_number", "map", *ROUNDS, "pick")
+    maps, game_of_said = _maps(claims, said_maps)
+    stints, keys = concluded["stints"], map_keys(said_maps, "claim")
+    player, ids = pd.factorize(stints["player_id"], sort=True)
+    known = pd.Index(stint_keys(stints["source"], stints["stint"]))
+
+    def placed(rows: pd.DataFrame) -> pd.DataFrame:
+        """With `game` and any `player` code, without the rows of withdrawn maps."""
+        rows["game"] = game_of_said[keys.get_indexer(map_keys(rows, "claim"))]
+        if "stint" in rows:
+            source = accounts["source"].to_numpy()[rows["claim"]]
+            rows["player"] = player[known.get_indexer(stint_keys(source, rows["stint"]))]
+        return only(rows, rows["game"].to_numpy() >= 0)
+
+    rows = _players(
+        placed(said("said_players", "map_number", "stint", "side", "agent", *BOX_SCORE)), len(ids)
+    )
+    maps.insert(5, "rounds", _rounds_played(maps, rows))
+    series = _series(claims, maps).assign(**concluded["matches"][wanted].reset_index(drop=True))
+    vetoes = said("said_vetoes", "step", "tag", "action", "map")
+    vetoes.insert(0, "series", accounts["series"].to_numpy()[vetoes["claim"]])
+    return {
+        "series": series[_SERIES],
+        "maps": maps,
+        "player_maps": rows.assign(player=ids.array.take(rows["player"])).rename(
+            columns={"player": "player_id"}
+        ),
+        "details": _details(placed(said("said_details", "map_number", "stint", *DETAILS)), rows, len(ids)),
+        "rounds": _rounds(placed(said("said_rounds")), maps),
+        "vetoes": _of_strongest(vetoes, "series").drop(columns="claim"),
+    }
+
+
+def _maps(claims: pd.DataFrame, said: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
     """One row a map, in playing order, and the row that each said map went into (-1 if withdrawn)."""
-    owner = claims[["series", "source", "grain", "stated", "maps", *RESULT]].iloc[said["claim"]]
-    said = said.assign(**{name: owner[name].to_numpy() for name in owner}, position=np.arange(len(said)))
-    said = said.iloc[np.lexsort((said["map_number"], said["source"], said["grain"] > SERIES_GRAIN))]
-    said = said.assign(map_number=_agreed_numbers(said))
-    game = np.full(len(said), -1)
-    said = said[~_withdrawn(said)]
-    slot = said.groupby(["series", "map_number"]).ngroup().to_numpy()
-    game[said["position"]] = slot
+    said = said.assign(series=claims["series"].to_numpy()[said["claim"]])
+    said = agreed_numbers(claims, said)
+    slot = np.unique(map_keys(said, "series"), return_inverse=True)[1]
+    game = np.full(claims["maps"].sum(), -1)
+    game[said.index] = slot
     maps = last_known(said[["series", "map_number", "map", *ROUNDS, "pick"]], slot)
     return maps.assign(pick=maps["pick"].fillna(0).astype(np.int64)), game
 
 
-def _agreed_numbers(said: pd.DataFrame) -> pd.Series:
-    """Sources that list the same maps in another order follow the latest, so stats stay with their map."""
-    name = pd.util.hash_array(said["map"].to_numpy(object)).view(np.int64)
-    pool = pd.Series(name).groupby(said["claim"].to_numpy()).transform("sum")
-    repeat = said.groupby(["claim", name]).cumcount()
-    same_map = group_codes(said["series"], pool, name, repeat)
-    distinct = ~pd.Series(group_codes(said["claim"], name)).duplicated(keep=False).to_numpy()
-    reordered = distinct & (said["maps"] > 1) & (said["map"] != "")
-    return said["map_number"].mask(reordered, said["map_number"].groupby(same_map).transform("last"))
-
-
-def _withdrawn(said: pd.DataFrame) -> np.ndarray:
-    """Maps beyond the end of a later account that is as fine and lists its whole series."""
-    whole = said["stated"] & (said["team_maps"] + said["opponent_maps"] == said["maps"])
-    latest = said[whole].groupby("series")[["source", "grain", "map_number"]].last().reindex(said["series"])
-    source, grain, last_map = latest.to_numpy(float).T
-    return ((said["source"] < source) & (said["grain"] <= grain) & (said["map_number"] > last_map)).to_numpy()
-
-
-def overlay_players(said: pd.DataFrame) -> pd.DataFrame:
-    """One row a player and map. Someone whom a later account omits stays while his side has room for him."""
-    said = said[said["game"] >= 0]
-    rows = last_known(
-        said[["game", "side", "player_id", "agent", *BOX_SCORE, "claim"]],
-        group_codes(said["game"], said["player_id"]),
+def _players(said: pd.DataFrame, players: int) -> pd.DataFrame:
+    """One row a player and map. Someone whom a stronger account omits stays while the side has room."""
+    rows = said[["game", "side", "player", "agent", *BOX_SCORE, "claim"]]
+    game, claim = said["game"].to_numpy(), said["claim"].to_numpy()
+    if (claim != claim[last_rows(game)][game]).any():
+        rows = last_known(rows, group_codes(game * players + said["player"].to_numpy()))
+        lineup = rows.groupby(2 * rows["game"] + rows["side"])["claim"]
+        kept = rows["claim"] == lineup.transform("max")
+        if not kept.all():
+            rows = rows[kept | (lineup.rank(method="max", ascending=False) <= LINEUP_SIZE)]
+    order = np.argsort(
+        ((2 * rows["game"] + rows["side"]) * players + rows["player"]).to_numpy(), kind="stable"
     )
-    lineup = rows.groupby(2 * rows["game"] + rows["side"])["claim"]
-    kept = rows["claim"] == lineup.transform("max")
-    if not kept.all():
-        kept |= lineup.rank(method="max", ascending=False) <= LINEUP_SIZE
-    return rows[kept].drop(columns="claim")
+    return rows.drop(columns="claim").take(order).reset_index(drop=True)
 
 
-def overlay_series(claims: pd.DataFrame, maps: pd.DataFrame) -> pd.DataFrame:
-    series_of_claim = claims["series"].to_numpy()
+def _details(said: pd.DataFrame, rows: pd.DataFrame, players: int) -> pd.DataFrame:
+    rows = rows[rows["game"].isin(said["game"])]
+    found = pd.Index(rows["game"] * players + rows["player"]).get_indexer(
+        said["game"] * players + said["player"]
+    )
+    said = said[found >= 0].assign(row=rows.index[found[found >= 0]])
+    return last_known(said[["row", *DETAILS]], np.unique(said["row"], return_inverse=True)[1])
+
+
+def _rounds(said: pd.DataFrame, maps: pd.DataFrame) -> pd.DataFrame:
+    """A corrected score takes with it the rounds that contradict it."""
+    rounds = _of_strongest(said, "game").sort_values(["game", "round"])
+    won = np.bincount(2 * rounds["game"] + rounds["winner"], minlength=2 * len(maps)).reshape(-1, 2)
+    too_many = (won > maps[list(ROUNDS)].to_numpy()).any(axis=1)
+    rounds = rounds[~too_many[rounds["game"]]]
+    return rounds[["game", "round", "winner", "winner_side", "outcome"]].reset_index(drop=True)
+
+
+def _of_strongest(said: pd.DataFrame, unit: str) -> pd.DataFrame:
+    return said[said["claim"] == said.groupby(unit)["claim"].transform("max")].reset_index(drop=True)
+
+
+def _series(claims: pd.DataFrame, maps: pd.DataFrame) -> pd.DataFrame:
     stated = {name: claims[name].where(claims["stated"]) for name in RESULT}
-    series = last_known(claims[[*_DETAILS, "best_of", "kind"]].assign(**stated), series_of_claim)
-    strongest = claims.iloc[last_rows(series_of_claim)]
+    series = last_known(claims[[*_TEXTS, "best_of"]].assign(**stated), claims["series"].to_numpy())
     series = with_results(series, maps)
-    return series.drop(columns="kind").assign(
-        team_id=strongest["team_key"].array,
-        opponent_id=strongest["opponent_key"].array,
-        event_region=_event_regions(series),
-        best_of=best_of(series),
-        scrim=series["kind"] == "scrim",
-    )
+    return series.assign(event_region=_event_regions(series), best_of=best_of(series))
 
 
 def _event_regions(series: pd.DataFrame) -> pd.Series:
     """A series without a region takes that of its event, if the event has just one."""
     known = series.loc[(series["event"] != "") & (series["event_region"] != ""), ["event", "event_region"]]
     settled = known.drop_duplicates().drop_duplicates("event", keep=False).set_index("event")["event_region"]
-    of_event = series["event"].map(settled).astype("str").fillna("")
+    of_event = settled.reindex(series["event"], fill_value="").array
     return series["event_region"].mask(series["event_region"] == "", of_event)
 
 
-def rounds_played(maps: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
+def _rounds_played(maps: pd.DataFrame, rows: pd.DataFrame) -> pd.Series:
     """The score's sum, else an estimate from the kills of the players who have a count."""
     mean_kills = rows.groupby("game")["kills"].mean().reindex(maps.index)
     estimate = 2 * LINEUP_SIZE * mean_kills / KILLS_PER_ROUND

@@ -1,4 +1,4 @@
-"""Working out the league's tables from the ledger."""
+"""Drawing the conclusions from all live claims: the matches, their order, and who played in them."""
 
 import hashlib
 from dataclasses import dataclass
@@ -6,142 +6,120 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import last_rows
-from sabr.sources.frames import digests, group_codes, sides_out_of_order, swap_sides
-from sabr.store.claims import facing, live_claims
-from sabr.store.files import Tables
-from sabr.store.ledger import Ledger
-from sabr.store.merges import merged_ids
-from sabr.store.overlay import overlay_maps, overlay_players, overlay_series, rounds_played
-from sabr.store.player_identity import identify_players
-from sabr.store.team_identity import identify_teams
-
-_SERIES = [
-    *("match_id", "date", "event", "stage", "event_region", "team_id", "opponent_id"),
-    *("team_region", "opponent_region", "best_of", "team_maps", "opponent_maps", "scrim"),
-]
-_MAPS = ["series", "map_number", "map", "team_rounds", "opponent_rounds", "rounds", "pick"]
-
-
-@dataclass(frozen=True)
-class Identified:
-    """Claims with our ids of their teams, and what the user should hear of how they were found."""
-
-    claims: pd.DataFrame
-    notes: list[tuple[int, str]]  # by import id
-    failed_merges: list[str]
+from sabr.arrays import Flags
+from sabr.sources.frames import digests
+from sabr.sources.riot.rows import LINEUP_ID, MATCH_ID
+from sabr.store.claims import live_claims
+from sabr.store.cores import with_core_teams
+from sabr.store.fixtures import open_fixtures
+from sabr.store.format1.pins import format1_pins
+from sabr.store.identity.edits import edited, face_each_other
+from sabr.store.identity.matches import Matches, same_matches
+from sabr.store.identity.players import identify_players
+from sabr.store.identity.rosters import Rosters
+from sabr.store.identity.teams import identify_teams
+from sabr.store.ledger import Ledger, Tables
+from sabr.store.names import name_table, pairs_of
+from sabr.store.order import accounts_and_matches, playing_order
 
 
 @dataclass(frozen=True)
 class Settled:
-    """series, maps and player_maps are League's, with `scrim` and `digest` added to series.
-
-    names: kind (team or player), id, name, current; one row for every name that an id has carried.
-    """
+    """The tables of CONCLUSIONS, and the live claims with their `series`."""
 
     tables: Tables
-    notes: list[tuple[int, str]]
+    claims: pd.DataFrame
+    renames: pd.DataFrame  # source, name, into_name
     failed_merges: list[str]
 
     @property
     def version(self) -> str:
+        """A hash of all that a league is made from."""
         names = self.tables["names"]
-        content = [self.tables["series"]["digest"].to_numpy(), digests(names[names["current"]])]
-        return hashlib.sha256(np.concatenate(content).tobytes()).hexdigest()[:16]
+        content = [
+            self.tables["matches"],
+            self.tables["accounts"].drop(columns="source"),
+            self.tables["stints"].drop(columns="source").drop_duplicates(),
+            names[names["current"]],
+            self.tables["fixtures"],
+        ]
+        hashes = [np.sort(digests(table.reset_index(drop=True))) for table in content]
+        return hashlib.sha256(np.concatenate(hashes).tobytes()).hexdigest()[:16]
 
 
-def identify(ledger: Ledger) -> Identified:
-    claims, notes = identify_teams(live_claims(ledger))
-    ids, failed = merged_ids(_sides(claims), ledger.merges[ledger.merges["kind"] == "team"])
-    return Identified(claims.assign(team_key=ids.array[::2], opponent_key=ids.array[1::2]), notes, failed)
-
-
-def settle(ledger: Ledger, identified: Identified) -> Settled:
-    claims = _in_order_of_strength(identified.claims)
-    team_names = _names("team", _sides(claims.iloc[np.argsort(claims["series"], kind="stable")]))
-    turned = _turned(claims, team_names)
-    claims = swap_sides(claims, turned)
-
-    said_maps, said_players = (
-        _of_claims(said, claims, turned) for said in (ledger.said_maps, ledger.said_players)
+def settle(ledger: Ledger) -> Settled:
+    claims, aliases = _with_riot_teams(ledger, live_claims(ledger))
+    team_pins, player_pins = format1_pins(ledger, claims)
+    edits = ledger.in_force("edits")
+    edits = edits.assign(
+        **{name: edits[name].map(lambda id: aliases.get(id, id)) for name in ("id", "into_id")}
     )
-    maps, game_of_said = overlay_maps(claims, said_maps)
-    said_map = _map_keys(said_maps).get_indexer(_map_keys(said_players))
-    said_players, notes, failed = _with_player_ids(said_players.assign(game=said_map), claims, ledger.merges)
-    said_players = said_players.assign(game=game_of_said[said_map]).sort_values(["game", "claim"])
-    rows = overlay_players(said_players).sort_values(["game", "side", "player_id"], ignore_index=True)
-    player_names = _names("player", said_players.rename(columns={"player_id": "id", "player": "name"}))
 
-    maps = maps.assign(rounds=rounds_played(maps, rows))[_MAPS]
-    series = overlay_series(claims, maps)[_SERIES]
-    game = rows["game"].to_numpy()
-    series["digest"] = digests(
-        series,
-        (maps.drop(columns="series"), maps["series"]),
-        (rows.assign(game=maps["map_number"].to_numpy()[game]), maps["series"].to_numpy()[game]),
-    )
-    names = pd.concat([team_names, player_names], ignore_index=True)
-    tables = {"series": series, "maps": maps, "player_maps": rows, "names": names}
-    return Settled(tables, identified.notes + notes, identified.failed_merges + failed)
+    def find_teams(
+        matches: Matches,
+    ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, dict[str, str], list[str]]:
+        teams = identify_teams(claims, matches, team_pins)
+        ids, chosen, failed = edited(teams.sides, edits[edits["kind"] == "team"], face_each_other)
+        sides = teams.sides.assign(id=ids)
+        return sides, pairs_of(sides, teams.renames), pairs_of(sides, teams.doubts), chosen, failed
 
+    matches = same_matches(ledger, claims)
+    sides, renames, team_doubts, chosen, failed = find_teams(matches)
+    if claims["source"].nunique() > 1 and (len(renames) or (edits["kind"] == "team").any()):
+        # Once two names are known to be one team, more matches may turn out to be one.
+        labels = {"team_label": sides["id"].array[::2], "opponent_label": sides["id"].array[1::2]}
+        matches = same_matches(ledger, claims.assign(**labels))
+    claims = claims.assign(match=matches.match, crossed=matches.crossed)
+    claims = playing_order(claims)
 
-def _sides(claims: pd.DataFrame) -> pd.DataFrame:
-    """Two rows a claim, in the claims' order."""
-    sides = pd.concat(
-        pd.DataFrame({"id": claims[f"{side}_key"].array, "name": claims[side].array})
-        for side in ("team", "opponent")
-    )
-    return sides.sort_index(kind="stable").reset_index(names="meeting")
+    rosters = Rosters(ledger, claims, sides["id"], player_pins)
+    players = identify_players(ledger, rosters)
 
+    def share_a_map(flagged: Flags) -> bool:
+        rows = flagged[rosters.stint]
+        return not pd.MultiIndex.from_arrays([rosters.claim[rows], rosters.map[rows]]).is_unique
 
-def _in_order_of_strength(claims: pd.DataFrame) -> pd.DataFrame:
-    """Coarse before fine and old before new, with each match's place in playing order as `series`."""
-    claims = claims.drop_duplicates("digest", keep="last").sort_values(["grain", "source"], ignore_index=True)
-    match = group_codes(claims["match_id"])
-    strongest = claims[["date", "match_id"]].iloc[last_rows(match)].reset_index(drop=True)
-    # Padding the digits puts 9 before 10.
-    natural = strongest["match_id"].str.replace(r"\d+", lambda digits: digits[0].zfill(24), regex=True)
-    order = strongest.assign(natural=natural).sort_values(["date", "natural", "match_id"]).index
-    return claims.assign(series=np.argsort(order)[match])
+    stints = rosters.stints.assign(given=rosters.stints["id"] != "", id=players.ids)
+    stints["id"], _, failed_players = edited(stints, edits[edits["kind"] == "player"], share_a_map)
 
+    recency = np.argsort(np.lexsort((claims["strength"], claims["series"])))
+    official, legacy = (claims["kind"] != "scrim").to_numpy(), claims["legacy"].to_numpy()
+    latest = np.zeros(len(stints), np.int64)
+    np.maximum.at(latest, rosters.stint, (recency + len(claims) * official)[rosters.claim])
+    sides["given"] &= ~sides["id"].str.contains(LINEUP_ID)
+    team_names = name_table("team", sides.assign(recency=recency.repeat(2)), chosen)
+    old = stints["source"].isin(claims["source"][legacy])
+    player_names = name_table("player", stints.assign(recency=latest, legacy=old), {})
 
-def _turned(claims: pd.DataFrame, team_names: pd.DataFrame) -> np.ndarray:
-    """Which claims to turn round, so that `team` is always the side whose current name sorts first."""
-    series = claims["series"].to_numpy()
-    strongest = claims.iloc[last_rows(series)]
-    current = team_names[team_names["current"]].set_index("id")["name"]
-    named = {}
-    for side in ("team", "opponent"):
-        named[f"{side}_id"] = strongest[f"{side}_key"].array
-        named[side] = current.reindex(named[f"{side}_id"]).array
-    return facing(claims, strongest.iloc[series]) ^ sides_out_of_order(pd.DataFrame(named))[series]
-
-
-def _of_claims(said: pd.DataFrame, claims: pd.DataFrame, turned: np.ndarray) -> pd.DataFrame:
-    claim = pd.Index(claims["digest"]).get_indexer(said["digest"])
-    return swap_sides(said.assign(claim=claim), turned[claim])
+    accounts, table = accounts_and_matches(claims, sides, team_names)
+    fixtures, newcomers = open_fixtures(ledger, table, sides.assign(recency=recency.repeat(2)), team_names)
+    doubts = [team_doubts.assign(kind="team"), pairs_of(stints, players.doubts).assign(kind="player")]
+    tables = {
+        "matches": table,
+        "accounts": accounts,
+        "stints": stints[["source", "stint"]].assign(player_id=stints["id"]),
+        "names": pd.concat([team_names, newcomers, player_names], ignore_index=True),
+        "fixtures": fixtures,
+        "suggestions": pd.concat(doubts).query("id != into_id").drop_duplicates(["kind", "id", "into_id"]),
+    }
+    return Settled(tables, claims, renames, failed + failed_players)
 
 
-def _map_keys(said: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(said[["claim", "map_number"]])
+def save(ledger: Ledger, settled: Settled) -> None:
+    for name, table in settled.tables.items():
+        ledger.replace(name, table)
+    state = "simulated" if is_simulated(ledger) else "real"
+    ledger.save(state if len(settled.claims) else "empty", settled.version)
 
 
-def _with_player_ids(
-    said: pd.DataFrame, claims: pd.DataFrame, merges: pd.DataFrame
-) -> tuple[pd.DataFrame, list[tuple[int, str]], list[str]]:
-    teams = pd.concat([claims["team_key"], claims["opponent_key"]]).array
-    ids, notes = identify_players(
-        said[["player_id", "player", "game"]].assign(
-            team_key=teams.take(said["claim"] + len(claims) * said["side"]),
-            import_id=claims["import_id"].to_numpy()[said["claim"]],
-        )
-    )
-    appearances = pd.DataFrame({"id": ids, "name": said["player"], "meeting": said["game"]})
-    ids, failed = merged_ids(appearances, merges[merges["kind"] == "player"])
-    return said.assign(player_id=ids), notes, failed
+def is_simulated(ledger: Ledger) -> bool:
+    log = ledger.read("log", "simulated", "undone")
+    return bool((log["simulated"] & ~log["undone"]).any())
 
 
-def _names(kind: str, appearances: pd.DataFrame) -> pd.DataFrame:
-    """The current name is the one in the last of the appearances."""
-    names = appearances[["id", "name"]].drop_duplicates(keep="last")
-    return names.assign(kind=kind, current=~names["id"].duplicated(keep="last")).sort_values(["id", "name"])
+def _with_riot_teams(ledger: Ledger, claims: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
+    digests = claims.loc[claims["match_id"].str.contains(MATCH_ID), "digest"].drop_duplicates()
+    if digests.empty:
+        return claims, {}
+    rows = ledger.said("said_players", digests, "digest", "side", "stint")
+    return with_core_teams(claims, rows.merge(ledger.read("said_stints", "stint", "player_id")))

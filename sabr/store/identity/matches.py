@@ -1,0 +1,94 @@
+"""Which claims are the same match. No single coincidence, such as an id, is enough."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sabr.arrays import Flags, Ints, last_rows
+from sabr.sources.frames import group_codes, name_keys
+from sabr.store.identity.comparison import compare
+from sabr.store.ledger import Ledger
+
+_ONE_START = pd.Timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Matches:
+    """For each claim, its match and whether its sides cross those of the match's other claims.
+
+    pairs: a, b, crossed; the claims of different sources that were found to be one match.
+    """
+
+    match: Ints
+    crossed: Flags
+    pairs: pd.DataFrame
+
+
+def same_matches(ledger: Ledger, claims: pd.DataFrame) -> Matches:
+    """A match takes one claim from each source, the best supported first."""
+    pairs = compare(ledger, claims.assign(bond=_bonds(claims)))
+    legacy = claims["legacy"].to_numpy()
+    pairs = best_first(pairs[pairs["bonded"] | is_same_match(pairs, claims)])
+    match, crossed, source = list(range(len(claims))), [False] * len(claims), claims["source"].tolist()
+    # Format 1 has settled its own matches, so it counts as one more source.
+    origins = [(origin, 0) if old else (origin,) for origin, old in zip(source, legacy, strict=True)]
+    members: dict[int, list[int]] = {}
+    joined = []
+    for row, a, b, across, bonded in pairs[["a", "b", "crossed", "bonded"]].itertuples():
+        ours, theirs = members.get(match[a], [a]), members.get(match[b], [b])
+        taken = {origin for claim in ours for origin in origins[claim]}
+        if match[a] == match[b] or not (bonded or all(taken.isdisjoint(origins[it]) for it in theirs)):
+            continue
+        turn = crossed[a] ^ crossed[b] ^ across
+        for claim in theirs:
+            match[claim], crossed[claim] = match[a], crossed[claim] ^ turn
+        members[match[a]] = ours + theirs
+        joined += [] if bonded else [row]
+    return Matches(pd.factorize(np.array(match))[0], np.array(crossed), pairs.loc[joined])
+
+
+def is_same_match(pairs: pd.DataFrame, claims: pd.DataFrame) -> pd.Series:
+    """The rules, over the columns of `compare`. `teams` counts sides with the same name, id or players."""
+    p, source = pairs, claims["source"].to_numpy()
+    sources = group_codes(source[p["a"]], source[p["b"]])
+    both_teams, alike = p["teams"] == 2, p["same_score"] & ~p["other_boxes"]
+
+    same_box_scores = (p["near"] | p["same_id"]) & ((p["boxes"] >= 2) | (p["boxes"] == 1) & both_teams)
+    same_listing = p["same_id"] & both_teams & (p["same_day"] | p["near"] & alike)
+    # Teams do meet twice in a day. A gap that recurs is no rematch, but a time zone.
+    met = both_teams & p["same_day"] & alike & ~p["other_kind"]
+    recurs = met.groupby([sources, p["gap"]]).transform("sum") >= 2
+    same_meeting = met & (~p["timed"] | (p["gap"].abs() <= _ONE_START) | recurs | (p["scored_maps"] > 0))
+    same_rounds = (
+        p["near"] & alike & (p["teams"] + p["same_id"] >= 2) & (p["scored_maps"] + p["same_id"] >= 2)
+    )
+    # Sources that agree on most of the ids that they share count their matches alike.
+    agreed = p["same_id"] & p["same_day"] & p["same_score"] & (p["teams"] >= 1)
+    agreements, shared_ids = (flags.groupby(sources).transform("sum") for flags in (agreed, p["same_id"]))
+    same_numbering = p["same_id"] & p["near"] & alike & (agreements >= 2) & (2 * agreements > shared_ids)
+    return same_box_scores | same_listing | same_meeting | same_rounds | same_numbering
+
+
+def best_first(pairs: pd.DataFrame) -> pd.DataFrame:
+    support = pairs["teams"] + pairs["same_id"] + pairs["same_day"] + pairs["same_score"]
+    return pairs.iloc[np.lexsort((pairs["gap"].abs(), -support, -pairs["boxes"], ~pairs["bonded"]))]
+
+
+def _bonds(claims: pd.DataFrame) -> Ints:
+    """Equal for an entry's claims, for one id in format 1, and for a match that a file lists twice."""
+    legacy = claims["legacy"].to_numpy()
+    bond = claims["entry"].to_numpy(copy=True)
+    old = claims[legacy]
+    first_of_id = old.groupby("match_id")["entry"].transform("first")
+    twice = claims[(claims["box"] != 0) & claims["box"].duplicated(keep=False) & ~legacy]
+    teams = (name_keys(twice[side]) for side in ("team", "opponent"))
+    copy = group_codes(twice["source"], twice["box"], twice["date"].dt.normalize(), *teams)
+    for entries, bonded in (
+        (old["entry"], first_of_id),
+        (twice["entry"], twice["entry"].iloc[last_rows(copy)[copy]]),
+    ):
+        renumbered = pd.Series(bonded.to_numpy(), entries.to_numpy()).groupby(level=0).first()
+        found = renumbered.index.get_indexer(bond)
+        bond[found >= 0] = renumbered.to_numpy()[found[found >= 0]]
+    return bond
