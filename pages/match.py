@@ -28,7 +28,7 @@ if found.empty:
     )
     with title:
         count = words.counted(len(listed), "series")
-        about = f"{'The latest ' * (len(listed) == MAX_FOUND)}{count} up to {words.day(view.day)}."
+        about = f"{'The latest ' if len(listed) == MAX_FOUND else ''}{count} up to {words.day(view.day)}."
         missing = markup.note(view.absence("match", url.one("match"))) if url.one("match") else ""
         show(missing, markup.heading("Matches", about, level=1))
     rows, pager = url.page_of(len(listed), PAGE_SIZE)

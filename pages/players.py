@@ -56,5 +56,5 @@ with title:
     show(markup.heading("Players", about, level=1), markup.chips(removal))
 
 rows, pager = url.page_of(len(players), PAGE_SIZE)
-show(leaderboards.full_table(view, players.iloc[rows], offered, order))
+show(leaderboards.full_table(view, players.iloc[rows], order))
 filters.pager_and_download(view, pager, "players", lambda: players[EXPORTS["players"].exported])

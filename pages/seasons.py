@@ -1,4 +1,4 @@
-"""The season board: each player from his raw score to his final one."""
+"""The season board: each player from the raw score to the final one."""
 
 from typing import Any
 

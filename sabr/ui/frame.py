@@ -121,7 +121,9 @@ def _chosen_day(first: pd.Timestamp, last: pd.Timestamp) -> tuple[pd.Timestamp, 
 
 def _controls(view: View, first: pd.Timestamp, last: pd.Timestamp) -> Markup:
     def option(title: str, chosen: bool, meaning: str, **change: str) -> Markup:
-        return element("a", title, kind="chosen" * chosen, href=view.changed(**change), title=meaning)
+        return element(
+            "a", title, kind="chosen" if chosen else "", href=view.changed(**change), title=meaning
+        )
 
     switches = [
         [

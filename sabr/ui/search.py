@@ -80,7 +80,9 @@ def _box(prompt: str, find: Callable[[str], list[Hit]], on_ink: bool = False) ->
     def answer(text: str) -> Markup:
         links = [
             markup.link(
-                markup.element("b", hit.text) + " " + markup.small(hit.detail), hit.href, "top" * on_ink
+                markup.element("b", hit.text) + " " + markup.small(hit.detail),
+                hit.href,
+                "top" if on_ink else "",
             )
             for hit in find(text[: url.MAX_TEXT])
         ]

@@ -84,7 +84,7 @@ class View:
         return f"There is no {noun} “{wanted}” in the data up to {words.day(self.day)}. Try a later date."
 
     def _former(self, player: Any) -> str:
-        return "ex-" * (player.player_id in queries.departed(self.ratings))
+        return "ex-" if player.player_id in queries.departed(self.ratings) else ""
 
     def _countries(self) -> dict[str, str]:
         people = self.ratings.table("people")

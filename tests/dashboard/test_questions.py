@@ -134,7 +134,7 @@ def test_what_happened_in_this_series(start):
     start.locator(".map-links a").nth(1).click()
     expect(start).to_have_url(re.compile("map=2"))
     expect(start.locator(".card")).to_have_count(10)
-    start.locator(".banner p a").click()
+    start.locator(".banner p a").first.click()
     expect(start).to_have_url(re.compile(r"/event\?event="))
 
 

@@ -3,7 +3,6 @@
 import pandas as pd
 from markupsafe import Markup
 
-from sabr.game import role_of
 from sabr.ui import columns, markup, words
 from sabr.ui.colours import colour_of
 from sabr.ui.markup import element, term
@@ -64,7 +63,7 @@ def _card(view: View, row: pd.Series) -> Markup:
         element("div", *played, kind="played"),
         _pmr(view, row),
     )
-    return element("div", *content, kind="card", style=f"--colour:{colour_of(role_of(row.agent))}")
+    return element("div", *content, kind="card", style=f"--colour:{colour_of(row.role)}")
 
 
 def _pmr(view: View, row: pd.Series) -> Markup:

@@ -1,7 +1,5 @@
 """The player leaderboard's rows, and the sentences that explain them."""
 
-from collections.abc import Collection
-
 import pandas as pd
 from markupsafe import Markup
 
@@ -77,28 +75,28 @@ def orders(players: pd.DataFrame) -> dict[str, str]:
     }
 
 
-def full_table(view: View, players: pd.DataFrame, offered: Collection[str], order: str) -> Markup:
+def full_table(view: View, players: pd.DataFrame, order: str) -> Markup:
     """A phone has room for Quality and one more figure: the sorted one, or else Impact."""
     trends = _trends(view, players["player_id"].tolist())
 
-    def sortable(column: Column, title: str, hidden: str = "extra") -> list[Column]:
+    def sortable(column: Column, title: str, hidden: str = "extra") -> Column:
         link = markup.link(column.title, view.changed(sort=title, page=""))
         style = f"{column.style} {'sorted' if title == order else hidden}"
-        return [Column(link, column.cell, style, words.HELP.get(column.title, ""))] * (title in offered)
+        return Column(link, column.cell, style, words.HELP.get(column.title, ""))
 
     layout = [
         columns.RANK,
         columns.player_today(view),
         columns.ROLE,
         columns.REGION._replace(style="minor"),
-        *sortable(columns.QUALITY, "Quality", hidden=""),
-        *sortable(columns.IMPACT, "Impact", hidden="" if order == "Quality" else "extra"),
-        *sortable(columns.FORM, "Form"),
+        sortable(columns.QUALITY, "Quality", hidden=""),
+        sortable(columns.IMPACT, "Impact", hidden="" if order == "Quality" else "extra"),
+        sortable(columns.FORM, "Form"),
         Column("Trend", lambda row: markup.sparkline(trends.get(row.player_id, [])), "minor"),
         Column("Likely rank", _likely_rank, "number extra"),
-        *sortable(columns.UTILITY, "Utility", hidden="minor"),
-        *sortable(columns.MAPS, "Maps"),
-        *sortable(markup.figure_column("VLR", "vlr_rating", ".2f"), "VLR rating", hidden="minor"),
+        sortable(columns.UTILITY, "Utility", hidden="minor"),
+        sortable(columns.MAPS, "Maps"),
+        sortable(markup.figure_column("VLR", "vlr_rating", ".2f"), "VLR rating", hidden="minor"),
     ]
     return markup.table(players, layout, NOBODY)
 

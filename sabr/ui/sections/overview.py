@@ -87,14 +87,9 @@ def best_teams(view: View) -> Markup:
 
 
 def team_caveats(teams: pd.DataFrame) -> Markup:
-    alike = len(teams) > 1 and teams["rating"].nunique() == 1
-    return markup.join(
-        [
-            filters.about_pools(teams),
-            "No result tells these teams apart, so their order means nothing." * alike,
-        ],
-        " ",
-    )
+    if len(teams) > 1 and teams["rating"].nunique() == 1:
+        return Markup("No result tells these teams apart, so their order means nothing.")
+    return filters.about_pools(teams)
 
 
 def latest_results(view: View) -> Markup:

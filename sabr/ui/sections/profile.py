@@ -42,7 +42,7 @@ def headline(view: View, rating: pd.Series) -> Markup:
     if rating.provisional:
         rank = "Provisional", f"Needs {view.ratings.settings.min_maps} rated maps"
     else:
-        pool = " in this pool" * int(peers < view.window.ranked)
+        pool = " in this pool" if peers < view.window.ranked else ""
         rank = (
             f"#{rating['rank']}",
             f"of {peers:,}{pool}, likely {words.span(rating.rank_low, rating.rank_high)}",

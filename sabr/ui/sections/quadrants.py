@@ -26,7 +26,7 @@ def everyone(view: View, players: pd.DataFrame, found: pd.DataFrame) -> Markup:
                 element("b", row.player),
                 element("small", view.team_name(row), f" · Quality {row.quality:.0f}"),
             ),
-            kind=f"mark {row.role} {'named' * (row.player_id in named)}",
+            kind=f"mark {row.role} {'named' if row.player_id in named else ''}",
             href=view.href("player", player=row.player_id),
             style=f"{_place(row)};--colour:{colour_of(row.role)}",
         )
@@ -39,7 +39,7 @@ def everyone(view: View, players: pd.DataFrame, found: pd.DataFrame) -> Markup:
         for role in ROLE_COLOURS
         if (players["role"] == role).any()
     )
-    return element("p", *legend, kind="plane-legend") + _plane(*marks, kind="finding" * (len(found) > 0))
+    return element("p", *legend, kind="plane-legend") + _plane(*marks, kind="finding" if len(found) else "")
 
 
 def path(points: pd.DataFrame) -> Markup:

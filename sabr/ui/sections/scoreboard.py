@@ -1,9 +1,9 @@
 """A series as a broadcast shows it: the score, the veto, each map's rounds, and the box scores by side."""
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from sabr.game import role_of
 from sabr.ui import columns, markup, url, words
 from sabr.ui.colours import SIDE_COLOURS, colour_of
 from sabr.ui.markup import Column, element
@@ -25,19 +25,25 @@ BOX_SCORE = {
 def banner(view: View, series: pd.Series) -> Markup:
     lead = series.team_maps - series.opponent_maps
     score = (
-        element("b", series.team_maps, kind="beaten" * int(lead < 0)),
+        element("b", series.team_maps, kind="beaten" if lead < 0 else ""),
         " : ",
-        element("b", series.opponent_maps, kind="beaten" * int(lead > 0)),
+        element("b", series.opponent_maps, kind="beaten" if lead > 0 else ""),
     )
-    about = [view.event(series.event), series.stage, f"Best of {series.best_of}", words.day(series.date)]
+    about = [
+        view.event(series.event),
+        series.stage,
+        f"Best of {series.best_of}",
+        words.day(series.date),
+        f"Patch {series.patch}" if series.patch else "",
+        markup.link("Source", series.url) if series.url.startswith("https://") else "",
+    ]
     sides = element(
         "h1",
         element("span", view.team(series), markup.small(markup.tag(series.team_region))),
         element("span", *score if series.team_maps + series.opponent_maps else ["vs"], kind="maps"),
         element("span", view.opponent(series), markup.small(markup.tag(series.opponent_region))),
     )
-    patch = f"Patch {series.patch}" if series.patch else ""
-    return element("header", sides, element("p", markup.join([*about, patch], " · ")), kind="banner")
+    return element("header", sides, element("p", markup.join(about, " · ")), kind="banner")
 
 
 def veto(view: View, series: pd.Series) -> Markup:
@@ -74,17 +80,14 @@ def map_links(view: View, sides: pd.DataFrame, chosen: int) -> Markup:
         picker = "".join(f"{_tag(view, side)} pick" for side in (first, second) if side.picked)
         score = element("span", words.score(first.team_rounds, first.opponent_rounds))
         text = element("b", first.map or f"Map {first.map_number}", " ", score) + markup.small(picker)
-        links.append(
-            markup.link(text, view.changed(map=first.map_number), "chosen" * (first.map_number == chosen))
-        )
+        kind = "chosen" if first.map_number == chosen else ""
+        links.append(markup.link(text, view.changed(map=first.map_number), kind))
     return element("nav", *links, kind="map-links")
 
 
 def round_strip(view: View, sides: pd.DataFrame) -> Markup:
     """A column a round, with the winner's cell in the colour of its side. The halves wrap on a phone."""
-    rounds = view.ratings.rows(
-        "rounds", match_id=sides["match_id"].iloc[0], map_number=int(sides["map_number"].iloc[0])
-    )
+    rounds = _of_map(view, "rounds", sides)
     if rounds.empty:
         return Markup()
     teams = list(sides.itertuples())
@@ -121,45 +124,42 @@ def box_scores(view: View, sides: pd.DataFrame, players: pd.DataFrame) -> Markup
     """Both teams' rows of `player_maps`, for the whole map or, where the data splits it, the URL's side."""
     if players.empty:
         return markup.note("The data holds no player stats for this map.")
-    details = view.ratings.rows(
-        "player_details", match_id=players["match_id"].iloc[0], map_number=int(players["map_number"].iloc[0])
-    )
-    rows = players.join(
-        details.set_index("player_id").filter(regex="^headshot|_attack$|_defence$"), on="player_id"
-    )
+    details = _of_map(view, "player_details", sides).set_index("player_id")
+    rows = players.join(details.filter(regex="^headshot|_attack$|_defence$"), on="player_id")
     split = [side for side in SIDE_COLOURS if rows[f"kills_{side}"].notna().any()]
     side = url.one("side") if url.one("side") in split else ""
     if side:
-        rows = rows.assign(
-            **{stat: rows[f"{stat}_{side}"] for stat in ("kills", "deaths", "assists", *BOX_SCORE)}
-        )
+        stats = ("kills", "deaths", "assists", *BOX_SCORE)
+        rows = rows.assign(performance=np.nan, **{stat: rows[f"{stat}_{side}"] for stat in stats})
+    rows = rows.sort_values(["performance", "kills"], ascending=False)
+
+    def player(row: pd.Series) -> Markup:
+        agent = markup.dot(row.agent, colour_of(row.role)) if row.agent else ""
+        return view.player(row) + markup.small(agent)
+
     layout = [
-        Column(
-            "Player",
-            lambda row: (
-                view.player(row)
-                + markup.small(markup.dot(row.agent, colour_of(role_of(row.agent))) if row.agent else "")
-            ),
-        ),
-        *[markup.grade_column("Perf.", "performance")] * (not side),
+        Column("Player", player),
+        markup.grade_column("Perf.", "performance"),
         columns.KDA,
         *BOX_SCORE.values(),
     ]
-    rows = rows.sort_values("kills" if side else ["performance", "kills"], ascending=False)
     tables = (
         _team_heading(view, team) + markup.table(rows[rows["team_id"] == team.team_id], layout)
         for team in sides.itertuples()
     )
+    options = {"Both sides": "", **{name.capitalize(): name for name in split}} if split else {}
     switch = (
-        markup.link(name.capitalize() or "Both sides", view.changed(side=name), "chosen" * (name == side))
-        for name in ["", *split] * bool(split)
+        markup.link(title, view.changed(side=name), "chosen" if name == side else "")
+        for title, name in options.items()
     )
     return element("div", *switch, kind="chips") + markup.grid(*tables, least="36rem")
 
 
 def _team_heading(view: View, team: pd.Series) -> Markup:
     about = [
-        f"Expected margin {words.number(team.expected_margin, '+.1f')}" * pd.notna(team.expected_margin),
+        f"Expected margin {words.number(team.expected_margin, '+.1f')}"
+        if pd.notna(team.expected_margin)
+        else "",
         *(
             markup.term(name) + f" {rating:.0f}"
             for name, rating in {"Result": team.result_rating, "Players": team.performance_rating}.items()
@@ -169,6 +169,11 @@ def _team_heading(view: View, team: pd.Series) -> Markup:
     ]
     rounds = "" if pd.isna(team.team_rounds) else f" {team.team_rounds:.0f}"
     return markup.heading(view.team(team) + rounds, markup.join(about, " · "))
+
+
+def _of_map(view: View, table: str, sides: pd.DataFrame) -> pd.DataFrame:
+    side = sides.iloc[0]
+    return view.ratings.rows(table, match_id=side.match_id, map_number=int(side.map_number))
 
 
 def _tag(view: View, row: pd.Series) -> str:

@@ -30,7 +30,7 @@ def series_list(view: View, series: pd.DataFrame, empty: str = "No series matche
         sides = [(row.team_maps, row.team), (row.opponent_maps, row.opponent)]
         (won, winner), (lost, loser) = sorted(sides, key=lambda side: -side[0])
         score = markup.element("b", words.score(won, lost) or "vs", kind="score")
-        beaten = markup.element("span", loser, kind="muted" * (won > lost))
+        beaten = markup.element("span", loser, kind="muted" if won > lost else "")
         line = view.series(markup.join([winner, score, beaten], " "), row)
         return line + markup.small(words.day(row.date), view.event(row.event))
 

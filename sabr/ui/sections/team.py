@@ -23,7 +23,7 @@ def headline(view: View, team: pd.Series, history: pd.DataFrame) -> Markup:
     else:
         rank = (
             f"#{team['rank']}",
-            f"of {words.counted(peers, 'ranked team')}{' in this pool' * int(peers < len(ranked))}",
+            f"of {words.counted(peers, 'ranked team')}{' in this pool' if peers < len(ranked) else ''}",
         )
     lead = history["team_maps"] - history["opponent_maps"]
     record = words.score((lead > 0).sum(), (lead < 0).sum())
