@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from sabr.api.search import closest, find_players, find_teams
 from sabr.ui import filters, markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import leaderboards, quadrants
 
-MAX_POINTS, MAX_FOUND = 500, 10
+MAX_POINTS = 500
 
 view = open_page()
 about = (
@@ -27,11 +26,7 @@ players = players[players["maps"] >= least]
 if players.empty:
     stop(leaderboards.NOBODY)
 
-named, teams = (closest(find(view.ratings, name)) for find in (find_players, find_teams))
-if len(teams) and not named["closeness"].min() <= teams["closeness"].min():
-    found = players[players["team_id"].isin(teams["team_id"])].head(MAX_FOUND)
-else:
-    found = players[players["player_id"].isin(named["player_id"])].head(MAX_FOUND)
+found = quadrants.matching(view, players, name) if name else players[:0]
 shown = players.loc[players.nlargest(MAX_POINTS, "maps").index.union(found.index)]
 
 count = words.counted(len(players), "player")

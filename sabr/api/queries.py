@@ -73,12 +73,12 @@ def recent_quality(results: Results, players: Sequence[str], since: pd.Timestamp
 
 
 def risers(results: Results, earlier: pd.Timestamp, later: pd.Timestamp, limit: int) -> pd.DataFrame:
-    """The largest gains in quality among players ranked on both dates."""
+    """The largest gains in quality among the largest pool's players who were ranked on both dates."""
     sql = """
         SELECT now.*, before.quality AS quality_before, now.quality_raw - before.quality_raw AS change
         FROM trajectories now JOIN trajectories before USING (player_id)
         WHERE before.as_of = ? AND now.as_of = ? AND NOT before.provisional AND NOT now.provisional
-            AND now.quality_raw > before.quality_raw
+            AND now.pool = 1 AND now.quality_raw > before.quality_raw
         ORDER BY change DESC, player_id LIMIT ?
     """
     return results.query(["trajectories"], sql, [earlier, later, limit])

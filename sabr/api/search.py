@@ -7,6 +7,8 @@ from enum import IntEnum
 
 import numpy as np
 import pandas as pd
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
 
 from sabr.pipeline.ratings import Ratings
 
@@ -31,15 +33,21 @@ def find_players(ratings: Ratings, text: str) -> pd.DataFrame:
 
     def by_standing() -> pd.DataFrame:
         people, board = ratings.table("people"), ratings.table("leaderboard")
-        ranked = people.assign(rank=people["player_id"].map(board.set_index("player_id")["rank"]))
-        return ranked.sort_values(["rank", "maps"], ascending=[True, False])
+        place = pd.Series(board.index, board["player_id"])[~board["provisional"].to_numpy()]
+        return people.assign(place=people["player_id"].map(place)).sort_values(
+            ["place", "maps"], ascending=[True, False]
+        )
 
     return _find(ratings, "player", by_standing, text)
 
 
 def find_teams(ratings: Ratings, text: str) -> pd.DataFrame:
-    order = {"by": ["rank", "series"], "ascending": [True, False]}
-    return _find(ratings, "team", lambda: ratings.table("teams").sort_values(**order), text)
+    def by_standing() -> pd.DataFrame:
+        teams = ratings.table("teams")
+        thin = teams["provisional"]
+        return pd.concat([teams[~thin], teams[thin].sort_values("series", ascending=False)])
+
+    return _find(ratings, "team", by_standing, text)
 
 
 def find_events(ratings: Ratings, text: str) -> pd.DataFrame:
@@ -70,8 +78,6 @@ def _indexed(table: pd.DataFrame, kind: str) -> tuple[pd.DataFrame, pd.DataFrame
 
 
 def _closeness(index: pd.DataFrame, words: list[str], has_tags: bool) -> np.ndarray:
-    from rapidfuzz import distance, process
-
     typed, joined = "".join(words), index["joined"]
     starts = np.all([index["spaced"].str.contains(f" {word}", regex=False) for word in words], axis=0)
     starts &= np.any([(" " + index["name"]).str.contains(f" {word}", regex=False) for word in words], axis=0)
@@ -81,15 +87,17 @@ def _closeness(index: pd.DataFrame, words: list[str], has_tags: bool) -> np.ndar
     tests = [(joined == typed) | (index["tag"] == typed), starts, joined.str.contains(typed, regex=False)]
     closeness = np.select(tests, list(Closeness)[:3], Closeness.NONE)
     if len(typed) >= SHORTEST_TYPO and not (closeness <= Closeness.WORD_START).any():
-        first_words = index["name"].str.replace(" .*", "", regex=True)
-        scorer = distance.OSA.normalized_similarity
-        alike = np.maximum(
-            *(process.cdist([typed], names.tolist(), scorer=scorer)[0] for names in (joined, first_words))
-        )
-        closeness[(closeness == Closeness.NONE) & (alike >= max(LEAST_ALIKE, alike.max(initial=0)))] = (
-            Closeness.NEAR_MISS
-        )
+        closeness[(closeness == Closeness.NONE) & _near_misses(typed, index)] = Closeness.NEAR_MISS
     return closeness
+
+
+def _near_misses(typed: str, index: pd.DataFrame) -> np.ndarray:
+    """The names, or their first words, that are most like what was typed."""
+    candidates = index["joined"], index["name"].str.replace(" .*", "", regex=True)
+    alike = np.maximum(
+        *(cdist([typed], names.tolist(), scorer=OSA.normalized_similarity)[0] for names in candidates)
+    )
+    return alike >= alike.max(initial=LEAST_ALIKE)
 
 
 def _could_be_tag(typed: str, index: pd.DataFrame) -> np.ndarray:

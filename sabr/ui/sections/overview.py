@@ -17,20 +17,12 @@ RISE_MONTHS, STALE_DAYS = 3, 7
 
 
 def introduction(view: View) -> Markup:
-    term = markup.term
-    impact = (
-        ", and "
-        + term("Impact")
-        + " is the rounds a map that they add over an average starter in the same role"
-        if view.model == "career"
-        else ""
-    )
-    sentences = (
-        "SABR rates Valorant players and teams, allowing for who they played with and against. A player's "
-        + term("Quality")
-        + " runs from 0 to 100, where 50 is average"
-        + impact
-        + "."
+    reading = "A player's {Quality} runs from 0 to 100, where 50 is average"
+    if view.model == "career":
+        reading += ", and {Impact} is the rounds a map that they add over an average starter in the same role"
+    purpose = "SABR rates Valorant players and teams, allowing for who they played with and against."
+    sentences = Markup(f"{purpose} {reading}.").format(
+        Quality=markup.term("Quality"), Impact=markup.term("Impact")
     )
     title = markup.element("h1", "Who is ", markup.element("em", "really"), " the best?")
     return markup.element("header", title, markup.element("p", sentences), kind="welcome")

@@ -53,15 +53,8 @@ def headline(view: View, rating: pd.Series) -> Markup:
             ranged("Impact", "impact", "+.2f"),
             ("Form", words.number(rating.form), "Past three months"),
         ]
-    style = (
-        "Takes first duels"
-        if rating.utility < 40
-        else "Assists and survives"
-        if rating.utility > 60
-        else "Balanced"
-    )
     figures += [
-        ("Utility", words.number(rating.utility), f"Style: {style.lower()}"),
+        ("Utility", words.number(rating.utility), f"Style: {_style(rating.utility)}"),
         ("Maps", rating.maps, f"{view.window.start:%b %Y} to {view.window.as_of:%b %Y}"),
     ]
     basis = (
@@ -143,3 +136,9 @@ def take_away(view: View, rating: pd.Series) -> None:
         lambda: markup.grid(reasons.steps(rating), reasons.stats(view, rating)),
     )
     card_button(view, rating.player, player_card, rating)
+
+
+def _style(utility: float) -> str:
+    if abs(utility - 50) <= 10:
+        return "balanced"
+    return "assists and survives" if utility > 50 else "takes first duels"

@@ -4,15 +4,26 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from sabr.api.search import closest, find_players, find_teams
 from sabr.ui import markup, words
 from sabr.ui.colours import ROLE_COLOURS, colour_of
 from sabr.ui.markup import element
 from sabr.ui.view import View
 
 CORNERS = ("Team player", "Complete package", "Struggling fragger", "Star fragger")
-MAX_LABELS = 16
+MAX_LABELS, MAX_FOUND = 16, 10
 # The room that a label takes on a phone, in points of Quality and Utility.
 LABEL_ROOM = np.array([19, 5])
+
+
+def matching(view: View, players: pd.DataFrame, text: str) -> pd.DataFrame:
+    """Those of these players whose own name, or team's name, is closest to the text."""
+    by_name = find_players(view.ratings, text).set_index("player_id")["closeness"]
+    by_team = find_teams(view.ratings, text).set_index("team_id")["closeness"]
+    closeness = np.fmin(
+        players["player_id"].map(by_name).astype(float), players["team_id"].map(by_team).astype(float)
+    )
+    return closest(players.assign(closeness=closeness)).head(MAX_FOUND)
 
 
 def everyone(view: View, players: pd.DataFrame, found: pd.DataFrame) -> Markup:
