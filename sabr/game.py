@@ -1,8 +1,5 @@
-"""Facts about Valorant and its circuit: agents, roles, regions and the rated stats."""
+"""Facts about Valorant and its circuit: agents, roles and regions."""
 
-from sabr import rated_stats
-
-STATS = tuple(rated_stats.STATS)
 REGIONS = ("Americas", "EMEA", "Pacific", "China")
 INTERNATIONAL = "International"
 LINEUP_SIZE = 5

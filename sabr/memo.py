@@ -1,8 +1,7 @@
 """How a layer marks a step as worth remembering, without knowing who remembers it."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 Result = TypeVar("Result")
 
@@ -19,17 +18,3 @@ class Memo(Protocol):
 
 def no_memo(function: Callable[..., Result], /, *arguments: object) -> Result:
     return function(*arguments)
-
-
-class Lazy(Sequence[Result]):
-    """`function(item)` for each item, computed when it is first read."""
-
-    def __init__(self, function: Callable[[Any], Result], items: Sequence[Any]) -> None:
-        self.function = function
-        self._result, self._length = cache(lambda place: function(items[place])), len(items)
-
-    def __len__(self) -> int:
-        return self._length
-
-    def __getitem__(self, place: Any) -> Any:
-        return self._result(range(self._length)[place])

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from sabr.errors import SabrError
-from sabr.presets import DEFAULT_MODEL, MODEL_TITLES, PRESETS  # noqa: F401  SHIM
+from sabr.presets import DEFAULT_MODEL, PRESETS
 
 PmrVersion = Literal["v1", "v1.1", "v1.2"]
 

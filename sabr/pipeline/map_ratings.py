@@ -51,7 +51,7 @@ def rated_maps(run: Run) -> pd.DataFrame:
     ratings = rate_maps(run, run.settings.pmr_version)
     columns = {
         "series": rows.series,
-        "team_map": 2 * rows.game + run.league.player_maps["side"].to_numpy(np.int64),
+        "team_map": 2 * rows.game + rows.side,
         "player": rows.player,
         "residual": residual,
         "overall": np.where(np.isnan(residual), np.nan, baseline.overall),

@@ -65,7 +65,7 @@ RATINGS = {
 def player_maps(run: Run) -> Values:
     league, rows, rated, stream = run.league, run.observations, run.once(rated_maps), run.stream
     team_map = rated["team_map"].to_numpy()
-    appearance = 2 * rows.series + team_map % 2
+    appearance = 2 * rows.series + rows.side
     score = league.maps[list(MAP_SCORE)].to_numpy(float).ravel()
     before = run.team_ratings.before.ravel()
     return {
@@ -128,7 +128,7 @@ def seasons(run: Run) -> Values:
         "event": np.where(event == "", -1 - month, pd.factorize(event)[0])[rows.series],
         "player": rows.player,
         "pool": run.player_pools[rows.player],
-        "region": run.stream.region[rows.series, league.player_maps["side"].to_numpy(np.int64)],
+        "region": run.stream.region[rows.series, rows.side],
         "score": run.once(rated_maps)["output"],
     }
     board = season_board(pd.DataFrame(maps, copy=False).dropna(subset="score"))

@@ -42,12 +42,11 @@ SCORES = {
 
 def identity(run: Run, last_row: Ints, role: Ints) -> dict[str, Any]:
     """Players as they were on the given player-map rows."""
-    rows = run.observations
-    side = run.league.player_maps["side"].to_numpy(np.int64)[last_row]
+    rows = run.timeline.rows
     return {
         **player_labels(run.league, rows.player[last_row]),
         **team_labels(run.league, rows.team[last_row]),
-        "region": take(run.region_names, run.stream.region[rows.series[last_row], side]),
+        "region": take(run.region_names, run.stream.region[rows.series[last_row], rows.side[last_row]]),
         "role": take(pd.Index(ROLES), role),
     }
 
@@ -73,4 +72,4 @@ def window_columns(run: Run, end: pd.Timestamp) -> dict[str, Any]:
 
 
 def dates(run: Run, rows: Ints) -> Any:
-    return take(run.league.series["date"], run.observations.series[rows])
+    return take(run.league.series["date"], run.timeline.rows.series[rows])

@@ -109,7 +109,7 @@ def trajectories(run: Run) -> Values:
     last_played=LAST_PLAYED,
 )
 def people(run: Run) -> Values:
-    rows, players = run.observations, len(run.league.players[1])
+    rows, players = run.timeline.rows, len(run.league.players[1])
     by_role = np.bincount(rows.player * len(ROLES) + rows.role, minlength=players * len(ROLES))
     by_role, last_row = by_role.reshape(players, len(ROLES)), last_rows(rows.player)
     return {

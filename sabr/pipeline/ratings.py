@@ -3,26 +3,29 @@
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
-from cachetools import LRUCache
 
 from sabr.cache import content_key, model_version, shared_cache
 from sabr.errors import SabrError
 from sabr.home import home
 from sabr.pipeline.catalog import TABLES
 from sabr.pipeline.dataset import Dataset
+from sabr.pipeline.room import Room
 from sabr.pipeline.run import Progress, Run
 from sabr.settings import Settings
 from sabr.store.results import Results, results_folder
 
-# How many sets of ratings stay in memory. Those of a large store count four times.
 MAX_OPEN = 16
-LARGE_STORE_BYTES = 20 * 2**20
+# The runs in memory hold this many player-map rows together, at some 600 bytes each. They number 2 to 8.
+ROWS_IN_MEMORY = 1_200_000
+RUNS_IN_MEMORY = (2, 8)
 
 Value = TypeVar("Value")
+_room, _opening = Room(), threading.Lock()
 
 
 class Ratings:
@@ -39,13 +42,16 @@ class Ratings:
     def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Compute something about these ratings the first time that any thread asks for it."""
         with self._locks.setdefault(key, threading.Lock()):
-            if key not in self._remembered:
-                self._remembered[key] = compute()
-            return self._remembered[key]
+            if key not in (remembered := self._remembered):
+                remembered[key] = compute()
+            return remembered[key]
 
     @property
     def run(self) -> Run:
-        return self.once("run", self._start_run)
+        timeline, (fewest, most) = self.dataset.timeline(self.settings.scrims), RUNS_IN_MEMORY
+        share = len(timeline.league.player_maps) / ROWS_IN_MEMORY
+        _room.enter(self, min(max(share, 1 / most), 1 / fewest), self._release)
+        return self.once("run", lambda: Run.on(timeline, self.as_of, self.settings, shared_cache()))
 
     def table(self, name: str) -> pd.DataFrame:
         """A whole table. For a few rows of a large one, use `rows`."""
@@ -64,34 +70,26 @@ class Ratings:
         self._remembered.pop("run", None)  # The files now answer for its large arrays.
 
     def prepare(self, progress: Progress | None = None) -> None:
-        """Get ready for a page. Where storing fails, as on a full disk, tables are computed when read."""
+        """Store the latest ratings for the pages. Where that fails, as on a full disk, they do without."""
 
         def store_if_possible() -> None:
-            if not self.results.stored:
+            if self.as_of is None and not self.results.stored:
+                self.fit_all(progress)
                 with suppress(SabrError):
-                    self.store(progress)
+                    self.store()
 
-        self.fit_all(progress)
-        if self.as_of is None:
-            self.once("prepared", store_if_possible)
+        self.once("prepared", store_if_possible)
 
-    def _start_run(self) -> Run:
-        return Run.on(self.dataset.timeline(self.settings.scrims), self.as_of, self.settings, shared_cache())
-
-
-_open: LRUCache[tuple[Path, Dataset, Settings, pd.Timestamp | None], tuple[Ratings, int]]
-_open = LRUCache(MAX_OPEN, getsizeof=lambda entry: entry[1])
-_opening = threading.Lock()
+    def _release(self) -> None:
+        self._remembered = {}
+        self.results.release()
 
 
 def open_ratings(dataset: Dataset, settings: Settings, as_of: pd.Timestamp | None = None) -> Ratings:
-    key = (home(), dataset, settings, as_of)
     with _opening:
-        if key not in _open:
-            _open[key] = Ratings(dataset, settings, as_of), _weight(dataset)
-        return _open[key][0]
+        return _open(home(), dataset, settings, as_of)
 
 
-def _weight(dataset: Dataset) -> int:
-    file = dataset.snapshot and dataset.snapshot.path
-    return 4 if file and file.exists() and file.stat().st_size > LARGE_STORE_BYTES else 1
+@lru_cache(MAX_OPEN)
+def _open(home: Path, dataset: Dataset, settings: Settings, as_of: pd.Timestamp | None) -> Ratings:
+    return Ratings(dataset, settings, as_of)

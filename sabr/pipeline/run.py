@@ -1,6 +1,5 @@
 """One run of the layers on what was known on one day. Each step is computed when first asked for."""
 
-import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
@@ -51,7 +50,6 @@ class Run:
     @classmethod
     def on(cls, timeline: Timeline, day: pd.Timestamp | None, settings: Settings, memo: Memo) -> "Run":
         """Later matches are cut off here, so no layer can see them. Without a day, it is the last match's."""
-        timeline = Timeline(timeline) if isinstance(timeline, League) else timeline  # SHIM
         known = timeline if day is None else timeline.until(day)
         if day is not None and known.league.series.empty:
             first = timeline.league.series["date"].iloc[0].date()
@@ -97,11 +95,7 @@ class Run:
 
     @cached_property
     def observations(self) -> Observations:
-        rows, strength = self.timeline.rows, (self.team_ratings.before - START_RATING) / RATING_SCALE
-        side = self.league.player_maps["side"].to_numpy(np.int64)  # SHIM
-        return replace(
-            rows, team_strength=strength[rows.series, side], opponent_strength=strength[rows.series, 1 - side]
-        )
+        return self.timeline.rows.against((self.team_ratings.before - START_RATING) / RATING_SCALE)
 
     @cached_property
     def player_model(self) -> ModuleType:
@@ -115,20 +109,12 @@ class Run:
     def period(self, end: pd.Timestamp) -> Period:
         return Period(to_days(window_start(end, self.months)), to_days(end.replace(day=1)), end_of(end))
 
-    def fit(self, end: pd.Timestamp) -> PlayerFit:
-        return self._fit_period(self.period(end))
+    def fit(self, end: pd.Timestamp, explained: bool = True) -> PlayerFit:
+        return self._fit_period(replace(self.period(end), explained=explained))
 
     @cached_property
     def _fit_period(self) -> Callable[[Period], PlayerFit]:
         levels, settings = self.team_ratings.levels, self.settings.for_players()
-        if "periods" in inspect.signature(self.player_model.rate).parameters:  # SHIM
-            return lru_cache(2)(
-                self.player_model.rate(
-                    self.observations, levels, [self.period(self.day)], settings, self.memo
-                ).function
-                if len(self.observations)
-                else lambda period: __import__("sabr.players.fit").players.fit.empty_fit()
-            )
         return lru_cache(maxsize=2)(self.player_model.rate(self.observations, levels, settings, self.memo))
 
     # Layer 3
@@ -165,12 +151,14 @@ class Run:
 
     @cached_property
     def anchor(self) -> Anchor:
-        return anchor_of(self.window(self.calendar.anchor), self.fit(self.calendar.anchor).mean)
+        return anchor_of(
+            self.window(self.calendar.anchor), self.fit(self.calendar.anchor, explained=False).mean
+        )
 
     def yardstick(self, end: pd.Timestamp) -> Anchor:
         """What one window's effects are scored against."""
         if self.settings.ranking_version == "v3":
-            return self.anchor.rescaled_on(self.fit(end).mean[self.window(end).ranked])
+            return self.anchor.rescaled_on(self.fit(end, explained=False).mean[self.window(end).ranked])
         return self.anchor
 
     def scores(self, end: pd.Timestamp) -> Scores:
@@ -183,7 +171,7 @@ class Run:
             yield end, self.scores(end)
 
     def _score(self, end: pd.Timestamp) -> Scores:
-        yardstick, fit = self.yardstick(end), self.fit(end)
+        yardstick, fit = self.yardstick(end), self.fit(end, explained=False)
         later = (
             (fit.hindsight, fit.hindsight_covariance) if len(fit.hindsight) else (fit.mean, fit.covariance)
         )

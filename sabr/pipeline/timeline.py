@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
 import pandas as pd
 
 from sabr.league import League
@@ -33,11 +32,7 @@ class Timeline:
     @cached_property
     def rows(self) -> Observations:
         """Without the teams' strengths."""
-        if not self.whole:
-            if hasattr(Observations, "against"):  # SHIM
-                return observe(self.league)
-            return observe(self.league, np.zeros((len(self.league.series), 2)))
-        return self.whole.rows[: len(self.league.player_maps)]
+        return self.whole.rows[: len(self.league.player_maps)] if self.whole else observe(self.league)
 
     @cached_property
     def links(self) -> Links:

@@ -1,6 +1,7 @@
 """Where a player or a team stands in its pool: intervals, ranks, and a player's place within a role."""
 
 from collections.abc import Iterator
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from sabr.rankings.anchor import AXES
 
 SCORES = (*AXES, "hindsight")
 RANK_DRAWS = 400
+# In a pool this large the others' errors average out, and a quarter of the draws will do.
+LARGE_POOL = 1000
 # A team is ranked with a third as many series as the busiest in its pool, within these limits.
 SERIES_TO_RANK = (3, 6)
 BUSIEST_SHARE = 1 / 3
@@ -41,17 +44,22 @@ def ranks(points: Floats, ranked: Flags, pool: Ints) -> Floats:
 
 
 def rank_intervals(points: Floats, sd: Floats, shared: Floats, ranked: Flags, pool: Ints) -> Floats:
-    """The 5% and 95% points of each rank, over seeded draws from the joint posterior."""
+    """The 5% and 95% points of each rank, over seeded draws from the joint posterior.
+
+    Each player's own errors are the normal's quantiles, shuffled, so that few draws are enough.
+    """
     intervals = np.full((len(points), 2), np.nan)
     for members in _groups(pool, ranked):
         peers, random = members[ranked[members]], np.random.default_rng(0)
-        own = np.sqrt(np.maximum(1 - (shared[peers] ** 2).sum(axis=1), 0))
-        errors = random.standard_normal((RANK_DRAWS, len(peers))) * own
-        errors += random.standard_normal((RANK_DRAWS, shared.shape[1])) @ shared[peers].T
+        draws = RANK_DRAWS if len(peers) < LARGE_POOL else RANK_DRAWS // 4
+        quantiles = [NormalDist().inv_cdf((draw + 0.5) / draws) for draw in range(draws)]
+        errors = random.permuted(np.tile(quantiles, (len(peers), 1)), axis=1).T
+        errors *= np.sqrt(np.maximum(1 - (shared[peers] ** 2).sum(axis=1), 0))
+        errors = random.standard_normal((draws, shared.shape[1])) @ shared[peers].T + errors
         places = np.empty(errors.shape, dtype=np.int32)
         order = np.argsort(-(points[peers] + sd[peers] * errors), axis=1)
         np.put_along_axis(places, order, np.arange(1, len(peers) + 1, dtype=np.int32), axis=1)
-        intervals[peers] = np.sort(places.T)[:, [RANK_DRAWS // 20, -1 - RANK_DRAWS // 20]]
+        intervals[peers] = np.sort(places.T)[:, [draws // 20, -1 - draws // 20]]
     return intervals
 
 

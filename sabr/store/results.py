@@ -84,10 +84,14 @@ class Results:
                 missing = [name for name in self._names if self._read(name) is None]
                 for written in [writer.submit(_write, folder, name, self._compute(name)) for name in missing]:
                     written.result()
-                self._tables.clear()
+                self.release()
         except OSError as error:
             raise SabrError(f"Cannot store the ratings in {folder.parent}: {error}") from None
         _prune(folder)
+
+    def release(self) -> None:
+        """Let go of the tables in memory. Earlier answers stay."""
+        self._tables = {}
 
     def _answer(self, question: tuple[str, str], ask: Callable[[], pd.DataFrame]) -> pd.DataFrame:
         with self._answering:

@@ -29,7 +29,7 @@ def computed(monkeypatch):
 
 def restart():
     """Forget all that a process holds in memory."""
-    ratings._open.clear()
+    ratings._open.cache_clear()
     cache._cache_in.cache_clear()
 
 

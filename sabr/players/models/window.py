@@ -50,18 +50,18 @@ def prepare(rows: Observations, own_team_control: bool) -> Window:
 def rate(rows: Observations, levels: Levels, settings: Settings, memo: Memo) -> Callable[[Period], PlayerFit]:
     def fit_period(period: Period) -> PlayerFit:
         inside = rows.between(period.start, period.stop)
-        return memo(fit, inside, period, settings, memo) if len(inside) else empty_fit()
+        return memo(fit, inside, period.month_start, settings, memo) if len(inside) else empty_fit()
 
     return fit_period
 
 
-def fit(rows: Observations, period: Period, settings: Settings, memo: Memo) -> PlayerFit:
+def fit(rows: Observations, month_start: float, settings: Settings, memo: Memo) -> PlayerFit:
     window = prepare(rows, settings.own_team_control)
     posteriors = _run_engine(window, settings, memo)
     stats = [_describe(window, rows, place, posterior) for place, posterior in enumerate(posteriors)]
     raw, context, projection, residual, noise = (np.array(part) for part in zip(*stats, strict=True))
     sd = np.column_stack([posterior.player_sd for posterior in posteriors])
-    correlation, this_month = _correlation(residual), np.searchsorted(rows.day, period.month_start)
+    correlation, this_month = _correlation(residual), np.searchsorted(rows.day, month_start)
     kills = posteriors[position("kpr")]
     return PlayerFit(
         player=window.player,
