@@ -24,7 +24,7 @@ class _Resident:
 
 
 class Room:
-    """Those in it may hold large arrays. A newcomer takes the place of the longest unused, or waits for one."""
+    """Those in it may hold large arrays. A newcomer replaces the longest unused, or waits until it can."""
 
     def __init__(self) -> None:
         self._residents: dict[Hashable, _Resident] = {}
