@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from sabr.api.data import (
         import_files,
         imports,
+        mark_scrims,
         merge_players,
         merge_teams,
         preview,
+        redo,
+        rename_team,
         template,
         undo,
         update,
@@ -27,8 +30,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "SabrError", "backtest", "bracket", "build", "check_nuts", "export", "import_files", "imports",
-    "merge_players", "merge_teams", "odds", "preview", "regions", "stats", "study", "template", "undo",
-    "update",
+    "mark_scrims", "merge_players", "merge_teams", "odds", "preview", "redo", "regions", "rename_team",
+    "stats", "study", "template", "undo", "update",
 ]  # fmt: skip
 
 

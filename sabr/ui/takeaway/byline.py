@@ -1,5 +1,6 @@
 """What every file says of where its figures came from."""
 
+from sabr.api.data import credit
 from sabr.presets import MODEL_TITLES
 from sabr.ui import words
 from sabr.ui.view import View
@@ -9,5 +10,5 @@ SIMULATED = "Simulated league: every player, team and result is made up"
 
 def byline(view: View) -> str:
     scrims = ", scrims included" if view.ratings.settings.scrims else ""
-    source = "simulated" if view.ratings.dataset.simulated else "vlr.gg"
+    source = "simulated" if view.ratings.dataset.simulated else credit()
     return f"{MODEL_TITLES[view.model]} model{scrims} · As of {words.day(view.day)} · Data: {source}"
