@@ -45,7 +45,7 @@ def same_matches(ledger: Ledger, claims: pd.DataFrame) -> Matches:
             match[claim], crossed[claim] = match[a], crossed[claim] ^ turn
         members[match[a]] = ours + theirs
         joined += [] if bonded else [row]
-    return Matches(pd.factorize(np.array(match))[0], np.array(crossed), pairs.loc[joined])
+    return Matches(pd.factorize(np.array(match, np.int64))[0], np.array(crossed, bool), pairs.loc[joined])
 
 
 def is_same_match(pairs: pd.DataFrame, claims: pd.DataFrame) -> pd.Series:
