@@ -17,6 +17,8 @@ from sabr.pipeline.team_tables import team_history
 from sabr.pipeline.veto_tables import veto_forecasts
 from sabr.teams.odds import win_chance
 
+# The baseline for vetoes counts the team's recent choices, starting from half a choice of each map.
+HABIT_MEMORY, HABIT_PRIOR = pd.Timedelta(days=60), 0.5
 VETO_BINS = np.linspace(0, 1, 11)
 TITLE_BINS = np.array([0, 0.05, 0.1, 0.2, 0.35, 1])
 TITLE_MODELS: dict[str, Callable[..., Floats]] = {
@@ -52,7 +54,10 @@ def veto_options(run: Run, since: pd.Timestamp) -> pd.DataFrame:
     """A row for each map that a step could take, and a column for each model's chance of it."""
     rows = veto_forecasts(run)
     rows["case"] = rows.groupby(["match_id", "step"], sort=False).ngroup()
-    habit = rows.groupby(["team_id", "kind", "map"])["chosen"].cumsum() - rows["chosen"] + 1
+    # Weights that grow with time make a running sum into a fading one.
+    weight = np.exp((rows["date"] - rows["date"].max()) / HABIT_MEMORY)
+    so_far = (weight * rows["chosen"]).groupby([rows["team_id"], rows["kind"], rows["map"]]).cumsum()
+    habit = (so_far / weight - rows["chosen"]).round(9) + HABIT_PRIOR  # Rounding errors must not break ties.
     rows["Most frequent choice"] = habit / habit.groupby(rows["case"]).transform("sum")
     rows["Uniform"] = 1 / rows.groupby("case")["case"].transform("size")
     return rows[rows["date"] >= since].rename(columns={"probability": "SABR"})

@@ -29,10 +29,10 @@ def coming_matches(view: View) -> Markup:
         return markup.heading(title, markup.join([f"{why}, but you can ", chooser, "."]))
     if view.ratings.as_of is None and not view.ratings.dataset.simulated:
         coming = fixtures[fixtures["date"] > pd.Timestamp.now(UTC).tz_localize(None) - LONGEST_SERIES]
-        fixtures, title = (coming, title) if len(coming) else (fixtures, "Next when the data ends")
+        fixtures, title = (coming, title) if len(coming) else (fixtures, "Next in this data")
     limit = MAX_SHOWN if url.one("fixtures") == "all" else SHOWN
     more = markup.link(f"Show all {len(fixtures)}", view.changed(fixtures="all")) * (len(fixtures) > limit)
-    about = markup.join([f"Times are in your zone, {_zone()}".replace("_", " "), more], " · ")
+    about = markup.join(["In your time zone. Each opens its preview", more], " · ")
     return markup.heading(title, about) + element("div", *_cards(view, fixtures.head(limit)), kind="fixtures")
 
 
