@@ -10,6 +10,7 @@ from sabr.pipeline.ratings import Ratings
 
 # What a player's record is counted over: the column that tells two apart, and the fewest maps that count.
 SPANS = {"map": ("rowid", 1), "series": ("match_id", 2), "event": ("nullif(event, '')", 5)}
+NEWCOMER_SERIES = 3
 
 
 def best(ratings: Ratings, selection: Selection, span: str, measure: str, limit: int) -> pd.DataFrame:
@@ -54,14 +55,17 @@ def peaks(ratings: Ratings, selection: Selection, limit: int) -> pd.DataFrame:
 
 
 def upsets(ratings: Ratings, selection: Selection, limit: int) -> pd.DataFrame:
-    """The series won against the longest odds."""
-    return _ask_of_teams(
-        ratings,
-        selection,
-        "team_history",
-        f"""FROM results WHERE team_maps > opponent_maps AND win_probability < 0.5
-        ORDER BY win_probability, appearance LIMIT {limit:d}""",
-    )
+    """The series won against the longest odds. The odds of a newcomer's first series are only a guess."""
+    sql = f"""
+        , debuts AS (
+            SELECT match_id FROM team_history
+            QUALIFY row_number() OVER (PARTITION BY team_id ORDER BY rowid) <= {NEWCOMER_SERIES}
+        )
+        FROM results WHERE team_maps > opponent_maps AND win_probability < 0.5
+            AND match_id NOT IN (FROM debuts)
+        ORDER BY win_probability, position LIMIT {limit:d}
+    """
+    return _ask_of_teams(ratings, selection, "team_history", sql)
 
 
 def streaks(ratings: Ratings, selection: Selection, unit: str, limit: int) -> pd.DataFrame:

@@ -50,7 +50,9 @@ WON = {
     "round_win_rate": _ratio("team_rounds", "team_rounds + opponent_rounds"),
 }
 # The share of the rows that have each of the stats that sources often lack.
-COVERAGE = {f"with_{stat}": f"count({stat}) / count(*)" for stat in ("adr", "kast", "first_kills")}
+COVERAGE = {
+    f"with_{stat}": f"count({stat}) / count(*)" for stat in ("adr", "kast", "first_kills", "team_rounds")
+}
 LATEST_TEAM = {"team_id": "arg_max(team_id, date)", "team": "arg_max(team, date)"}
 
 

@@ -1,28 +1,25 @@
 """The roster builder's candidates for the open seat, and the shortlist."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 from markupsafe import Markup
 
 from sabr.api import candidates as market
 from sabr.api import rosters
-from sabr.api.selection import choices
 from sabr.arrays import Z90
-from sabr.game import AGENTS_BY_ROLE, UNKNOWN_ROLE
+from sabr.game import UNKNOWN_ROLE
 from sabr.ui import columns, markup, search, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import show
+from sabr.ui.sections import roster_filters
 from sabr.ui.sections.comparison import MAX_PLAYERS
 from sabr.ui.sections.roster_address import MAX_SHORTLIST, Desk
 from sabr.ui.view import View
 
 PAGE_SIZE = 10
 THIN_MAPS, STALE = 25, pd.Timedelta(days=180)
-LEVELS = {"Tier 1": True, "Below tier 1": False}
-ACTIVITY = {"Past 3 months": 3, "Past 12 months": 12, "Past 2 years": 24, "Any time": None}
-ORDERS = {"Gain": "gain", "Chance it is real": "chance", "Most alike": "likeness"}
 
 
 def candidates(view: View, desk: Desk) -> None:
@@ -33,17 +30,20 @@ def candidates(view: View, desk: Desk) -> None:
         title = "Who could replace " + markup.element("span", _holder(desk), kind="name") + "?"
     show(markup.heading(title, f"Gain is the difference in Impact: rounds a map over {_holder(desk)}."))
     players = players[connected].drop([one for one in desk.roster.players if one], errors="ignore")
-    wanted, order = _filters(view, desk, players)
+    wanted, order = roster_filters.chosen(view, desk.roster.roles[desk.seat], desk.people)
     found = market.ranked(view.career, market.matching(players, wanted), order, desk.holder)
     search.pick_player(view, "Or sign anyone by name", lambda row: _signing(view, desk, row.player_id))
-    apart = f"{words.counted((~connected).sum(), 'player')} left out, since their leagues never met this one"
+    counts = [f"{words.counted(len(found), 'candidate')} {roster_filters.described(wanted)}"]
+    if wanted.role and (roleless := len(market.matching(players, replace(wanted, role=UNKNOWN_ROLE)))):
+        counts.append(
+            markup.link(f"{roleless:,} more of unknown role", desk.href(view, role="any", page=None))
+        )
+    if apart := (~connected).sum():
+        counts.append(f"{words.counted(apart, 'player')} left out, since their leagues never met this one")
     rows, pager = url.page_of(len(found), PAGE_SIZE)
     empty = "Nobody matches these filters. Try fewer, a longer period or a lower minimum of maps."
-    show(
-        _lower_tiers(view, desk.people),
-        markup.small(words.counted(len(found), "candidate"), apart if not connected.all() else ""),
-        markup.table(found.iloc[rows], _layout(view, desk, found.iloc[rows], actions=True), empty),
-    )
+    table = markup.table(found.iloc[rows], _layout(view, desk, found.iloc[rows], actions=True), empty)
+    show(_lower_tiers(view, desk.people), markup.small(*counts), table)
     pager()
 
 
@@ -71,61 +71,6 @@ def doubts(view: View, person: Any, more: dict[str, bool] | None = None) -> Mark
     reasons = {"Thin": person.recent_maps < THIN_MAPS, "Old": view.day - person.last_played > STALE}
     held = (word for word, holds in (reasons | (more or {})).items() if holds)
     return markup.join((markup.badge(word, "quiet") for word in held), " ")
-
-
-def _filters(view: View, desk: Desk, players: pd.DataFrame) -> tuple[market.Wanted, str]:
-    def listed(label: str, key: str, options: Any, default: Any = None, **more: Any) -> Any:
-        free = {} if default else {"index": None, "placeholder": "Any"}
-        return url.choice(st.selectbox, label, list(options), key, default, width=150, **free, **more)
-
-    def present(column: str) -> list[str]:
-        return sorted(set(players[column].unique()) - {""})
-
-    seat = desk.roster.roles[desk.seat]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        roles = [*AGENTS_BY_ROLE, "any"]
-        role = url.choice(
-            st.pills,
-            "Role",
-            roles,
-            "role",
-            "any" if seat == UNKNOWN_ROLE else seat,
-            required=True,
-            format_func=str.capitalize,
-        )
-        order = listed("Sort by", "sort", ORDERS, "Gain")
-        without_team = url.flag(
-            "Without a team", "free", help="Their last team has played on without them, or has stopped."
-        )
-        upgrades = url.flag("Upgrades only", "upgrades")
-    with st.expander("More filters: agents, country, region, level, activity"), st.container(horizontal=True):
-        known = choices(view.ratings, "agent")
-        asked = [agent for agent in url.several("agent", len(known)) if agent in known]
-        played = st.multiselect(
-            "Agents played", known, placeholder="Any", width=260, **url.synced("agent", asked)
-        )
-        country = listed("Country", "country", present("country"), format_func=str.upper)
-        region = listed("Region", "region", present("region"))
-        level = listed("Level", "level", LEVELS if desk.people["tier_1"].any() else [])
-        opposition = url.number(
-            st.number_input, "Opponents rated over", "opponents", 0, 0, 3000, step=100, width=170
-        )
-        months = ACTIVITY[listed("Played in", "active", ACTIVITY, "Past 12 months")]
-        usual = int(min(view.ratings.settings.min_maps, desk.people["recent_maps"].max()))
-        least = url.number(st.number_input, "Minimum maps", "maps", usual, 0, 999, width=130)
-    wanted = market.Wanted(
-        role=None if role == "any" else role,
-        agents=tuple(played),
-        country=country,
-        region=region,
-        tier_1=LEVELS.get(level),
-        min_opposition=opposition,
-        active_since=view.day - pd.DateOffset(months=months) if months else None,
-        min_maps=least,
-        without_team=without_team,
-        upgrades=upgrades,
-    )
-    return wanted, ORDERS[order]
 
 
 def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> list[Column]:

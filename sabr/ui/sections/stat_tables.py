@@ -32,8 +32,10 @@ class Figure(NamedTuple):
 BOX_SCORE = {
     "maps": Figure("Maps"),
     "rounds": Figure("Rounds", meaning="Estimated from kills on maps that have no score."),
-    "win_rate": Figure("Won", ".0%", meaning="The share of these maps that were won."),
-    "round_win_rate": Figure("Rounds won", ".0%"),
+    "win_rate": Figure(
+        "Won", ".0%", meaning="The share of these maps that were won.", coverage="with_team_rounds"
+    ),
+    "round_win_rate": Figure("Rounds won", ".0%", coverage="with_team_rounds"),
     "performance": Figure("Performance", ".0f"),
     "acs": Figure("ACS", ".0f"),
     "kd": Figure("K/D", ".2f"),
@@ -111,7 +113,11 @@ def figure_column(name: str, style: str = "") -> Column:
         value, share = getattr(row, name), getattr(row, figure.coverage, 1)
         if name == "performance":
             return markup.grade(value)
-        few = markup.small(words.counted(round(share * row.maps), "map")) if 0 < share < 0.5 else ""
+        few = (
+            markup.small(words.counted(round(share * row.maps), "map"))
+            if pd.notna(value) and share < 0.5
+            else ""
+        )
         return figure.written(value) + few
 
     return Column(figure.title, cell, f"number {style}", figure.meaning or words.HELP.get(figure.title))
