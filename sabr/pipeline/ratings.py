@@ -1,11 +1,10 @@
 """One set of ratings: a dataset, settings and a date, shared by everyone in the process who asks for it."""
 
 import threading
-from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -14,17 +13,17 @@ from sabr.errors import SabrError
 from sabr.home import home
 from sabr.pipeline.catalog import TABLES
 from sabr.pipeline.dataset import Dataset
+from sabr.pipeline.once import Once
 from sabr.pipeline.room import Room
 from sabr.pipeline.run import Progress, Run
 from sabr.settings import Settings
 from sabr.store.results import Results, results_folder
 
 MAX_OPEN = 16
-# The runs in memory hold this many player-map rows together, at some 600 bytes each. They number 2 to 8.
-ROWS_IN_MEMORY = 1_200_000
-RUNS_IN_MEMORY = (2, 8)
+# The runs in memory hold this many player-map rows together, at some 700 bytes each.
+ROWS_IN_MEMORY = 800_000
+RUNS_IN_MEMORY = 8
 
-Value = TypeVar("Value")
 _room, _opening = Room(), threading.Lock()
 
 
@@ -36,21 +35,13 @@ class Ratings:
         key = content_key(dataset.version, model_version(), settings)[:20]
         folder = results_folder(key) if as_of is None else None
         self.results = Results(folder, TABLES, lambda name: TABLES[name].build(self.run))
-        self._remembered: dict[Hashable, Any] = {}
-        self._locks: dict[Hashable, Any] = {}
-
-    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """Compute something about these ratings the first time that any thread asks for it."""
-        with self._locks.setdefault(key, threading.Lock()):
-            if key not in (remembered := self._remembered):
-                remembered[key] = compute()
-            return remembered[key]
+        self.once = Once()  # for anything that is worked out from these ratings
 
     @property
     def run(self) -> Run:
-        timeline, (fewest, most) = self.dataset.timeline(self.settings.scrims), RUNS_IN_MEMORY
+        timeline = self.dataset.timeline(self.settings.scrims)
         share = len(timeline.league.player_maps) / ROWS_IN_MEMORY
-        _room.enter(self, min(max(share, 1 / most), 1 / fewest), self._release)
+        _room.enter(self, min(max(share, 1 / RUNS_IN_MEMORY), 1), self._release)
         return self.once("run", lambda: Run.on(timeline, self.as_of, self.settings, shared_cache()))
 
     def table(self, name: str) -> pd.DataFrame:
@@ -67,7 +58,7 @@ class Ratings:
     def store(self, progress: Progress | None = None) -> None:
         self.fit_all(progress)
         self.results.store()
-        self._remembered.pop("run", None)  # The files now answer for its large arrays.
+        self._release()  # The files now answer for the run's large arrays.
 
     def prepare(self, progress: Progress | None = None) -> None:
         """Store the latest ratings for the pages. Where that fails, as on a full disk, they do without."""
@@ -81,7 +72,7 @@ class Ratings:
         self.once("prepared", store_if_possible)
 
     def _release(self) -> None:
-        self._remembered = {}
+        self.once = Once()
         self.results.release()
 
 

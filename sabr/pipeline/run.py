@@ -14,6 +14,7 @@ from sabr.errors import SabrError
 from sabr.league import League
 from sabr.memo import Memo
 from sabr.pipeline.models import load_model
+from sabr.pipeline.once import Once
 from sabr.pipeline.timeline import Timeline
 from sabr.players.fit import Period, PlayerFit
 from sabr.players.observations import Observations
@@ -45,7 +46,7 @@ class Run:
     day: pd.Timestamp
     settings: Settings
     memo: Memo
-    _done: dict[tuple, Any] = field(default_factory=dict, init=False, repr=False)
+    _once: Once = field(default_factory=Once, init=False, repr=False)
 
     @classmethod
     def on(cls, timeline: Timeline, day: pd.Timestamp | None, settings: Settings, memo: Memo) -> "Run":
@@ -58,9 +59,7 @@ class Run:
 
     def once(self, step: Callable[..., Value], *arguments: Any) -> Value:
         """`step(run, *arguments)`, for a step that several tables share."""
-        if (key := (step, *arguments)) not in self._done:
-            self._done[key] = step(self, *arguments)
-        return self._done[key]
+        return self._once((step, *arguments), lambda: step(self, *arguments))
 
     @property
     def league(self) -> League:

@@ -75,16 +75,14 @@ class Results:
         return self._answer((sql, repr(parameters)), ask)
 
     def store(self) -> None:
-        """Give every table its file. One is written while the next is computed."""
+        """Give every table its file, two at a time: NumPy and Arrow do most of it outside Python's lock."""
         if not (folder := self._folder):
             return
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            with self._computing, ThreadPoolExecutor(1) as writer:
+            with self._computing, ThreadPoolExecutor(2) as threads:
                 missing = [name for name in self._names if self._read(name) is None]
-                for written in [writer.submit(_write, folder, name, self._compute(name)) for name in missing]:
-                    written.result()
-                self.release()
+                list(threads.map(lambda name: _write(folder, name, self._compute(name)), missing))
         except OSError as error:
             raise SabrError(f"Cannot store the ratings in {folder.parent}: {error}") from None
         _prune(folder)

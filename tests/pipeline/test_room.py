@@ -11,7 +11,7 @@ from sabr.pipeline.room import Room
 
 def test_a_newcomer_takes_the_place_of_the_longest_unused():
     room, released = Room(), []
-    for name in "abac":
+    for name in "abcad":
         room.enter(name, 0.5, partial(released.append, name))
     assert released == ["b"]
 
