@@ -100,7 +100,7 @@ def digests(series: pd.DataFrame, *parts: tuple[pd.DataFrame, Any]) -> Ints:
 def _row_hashes(frame: pd.DataFrame) -> np.ndarray:
     """Unknown values add nothing, so an empty column is the same as none."""
     total = np.zeros(len(frame), dtype=np.uint64)
-    for name, values in frame.items():
+    for name, values in frame.items() if len(frame) else ():
         if not (known := is_known(values)).any():
             continue
         if values.dtype.kind in "biufM":

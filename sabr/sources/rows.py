@@ -101,9 +101,8 @@ def _parser(
     if name not in cells.NUMBER_PARSERS:
         return cells.TEXT_PARSERS.get(name, cells.label), "str"
     if cells.NUMBER_PARSERS[name] is cells.percentage:
-        texts = table.distinct(header)[1]
-        plain = _numbers(texts, times)
-        return partial(cells.percentage, shares=2 * np.sum(plain <= 3) > len(plain)), "float64"
+        numbers = _numbers(table.distinct(header)[1], times)
+        return partial(cells.percentage, shares=2 * int(np.sum(numbers <= 3)) > len(numbers)), "float64"
     return cells.NUMBER_PARSERS[name], "float64"
 
 

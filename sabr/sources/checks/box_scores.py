@@ -58,7 +58,7 @@ def _empty_implausible(
     """The limits are well beyond anything in real data. Each check sees only what passed those before it."""
 
     def stat(name: str) -> Floats:
-        return stats.get(name, np.float64("nan"))  # type: ignore[arg-type]
+        return stats.get(name, np.array(np.nan))
 
     def empty(name: str, wrong: np.ndarray, reason: str) -> None:
         if name in stats and wrong.any():
@@ -80,5 +80,5 @@ def _empty_implausible(
     kast = stat("kast")
     empty("kast", (kast * most_rounds < 90) & ((kast > 0) | (kills > 0)), "is less than one round of the map")
     # Combat score is damage and more. Real data has stray rows in which it is less, but never most.
-    if np.sum(above := adr > stat("acs")) > max(np.sum(adr < stat("acs")), LINEUP_SIZE):
+    if np.sum(above := adr > stat("acs")) > max(int(np.sum(adr < stat("acs"))), LINEUP_SIZE):
         empty("adr", above, "is more than the player's ACS, as if the two columns were swapped")
