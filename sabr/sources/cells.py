@@ -14,7 +14,7 @@ from sabr.sources.layout import bare
 MAX_ROUNDS = 60
 # In place of a score: the side that did not show up, and a bare W or L.
 FORFEITED, LETTER = -1.0, -2.0
-# What workbooks.py puts in a formula's cell if the workbook was saved without calculating it.
+# What formats/workbook.py puts in a formula's cell if the workbook was saved without calculating it.
 UNSAVED_FORMULA = "=(formula)"
 
 _NO_VALUE = {"", "na", "nan", "nat", "null", "none", "tbd", "tba"}

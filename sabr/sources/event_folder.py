@@ -8,13 +8,14 @@ import pandas as pd
 from sabr.errors import SabrError
 from sabr.game import INTERNATIONAL, REGIONS
 from sabr.sources.batch import Batch, make_batch
+from sabr.sources.formats.text import named_files, read_named_table
 from sabr.sources.frames import name_keys
 from sabr.sources.layout import RESULT, ROUNDS, SIDES
 from sabr.sources.linked import present, stacked, under
 from sabr.sources.reading import Reading
 from sabr.sources.rows import typed_rows
 from sabr.sources.sheets.habits import SCORE
-from sabr.sources.tables import Table, named_files, read_named_table
+from sabr.sources.tables import Table
 
 FILES = ("detailed_matches_overview.csv", "detailed_matches_maps.csv", "detailed_matches_player_stats.csv")
 _TIME_ZONE = "America/New_York"

@@ -33,7 +33,6 @@ TEMPLATES = {
     "map": (*MATCH, *MAP, "picked_by", *OPTIONAL, "veto"),
     "player-map": (*MATCH, *MAP, *PLAYER, "picked_by", *OPTIONAL, "veto", *_SHEET_DETAILS),
 }
-REQUIRED = TEMPLATES
 
 _EXAMPLE = {
     "match_id": "scrim-1",

@@ -14,12 +14,13 @@ from sabr.errors import SabrError
 from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
 from sabr.sources.event_folder import event_batch, is_event_folder
+from sabr.sources.formats.text import read_text_table
+from sabr.sources.formats.workbook import read_workbook
 from sabr.sources.reading import BadValuesError, Options, Reading, refusal
 from sabr.sources.reference import is_reference_folder, reference_batch
 from sabr.sources.riot import NotRiotError, riot_batch
 from sabr.sources.sheets.own_layout import layout_rows
-from sabr.sources.tables import NoHeaderError, Table, check_archive, decoding, read_parquet, read_text_table
-from sabr.sources.workbooks import read_workbook
+from sabr.sources.tables import NoHeaderError, Table, check_archive, decoding
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".parquet", ".duckdb", ".json")
 # What macOS and an open Excel leave beside a user's files.
@@ -91,6 +92,8 @@ class Reader:
             case "folder" | ".duckdb":
                 yield reference_batch(path, reading)
             case ".parquet":
+                from sabr.sources.formats.parquet import read_parquet  # Slow to load, and seldom needed.
+
                 yield _table_batch(read_parquet(path, origin), reading)
             case ".csv" | ".tsv" | ".txt":
                 yield _table_batch(read_text_table(path, origin, reading), reading)

@@ -11,12 +11,13 @@ from sabr.errors import SabrError
 from sabr.game import INTERNATIONAL
 from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
+from sabr.sources.formats.text import named_files, read_named_table
 from sabr.sources.frames import name_keys
 from sabr.sources.layout import RESULT, SIDES
 from sabr.sources.linked import present, stacked, under
 from sabr.sources.reading import Column, Reading
 from sabr.sources.rows import typed_rows
-from sabr.sources.tables import Table, decoding, named_files, read_named_table
+from sabr.sources.tables import Table, decoding
 
 NAME = "VCT Reference"
 URL = "https://vct-reference.com/dataset/vct.duckdb"
@@ -53,7 +54,6 @@ _PLAYER_HEADERS = {
     "agent": "agents",
     **{name: f"{stem}_all" for name, stem in _STATS.items()},
 }
-# From vlr.gg's Performance tab, which shows a 0 as an empty cell.
 _FEATS = {
     **{f"{word}_kills": f"{word}_k" for word in ("two", "three", "four", "five")},
     **{f"clutches_1v{opponents}": f"clutch_1v{opponents}" for opponents in range(1, 6)},
@@ -191,9 +191,7 @@ def _players(tables: Mapping[str, Table], reading: Reading) -> pd.DataFrame:
     players = typed_rows(table, _PLAYER_HEADERS | present(table, _PLAYER_EXTRAS), reading)
     listed = _listed(tables["players"], "player", reading)
     players["player"], players["country"] = _name_and_country(players["player_id"], listed)
-    feats = players[players.columns.intersection(list(_FEATS))]
-    recorded = feats.notna().any(axis=1).groupby(players["game_id"]).transform("any")
-    players[feats.columns] = feats.mask(feats.isna() & recorded.to_numpy()[:, None], 0)
+    players = _with_blanks_as_zeros(players)
 
     sideless, nameless = players["team_index"].isna(), players["player_id"] == ""
     has_stats = players["kills"].notna()
@@ -201,6 +199,17 @@ def _players(tables: Mapping[str, Table], reading: Reading) -> pd.DataFrame:
     reading.set_aside(players, nameless & has_stats, "player_id", "must say whose stats these are")
     players["second_team"] = players.pop("team_index") == 1
     return players[~sideless & ~nameless]
+
+
+def _with_blanks_as_zeros(players: pd.DataFrame) -> pd.DataFrame:
+    """vlr.gg shows a 0 as an empty cell. It is one if its map has feats, and the file has that kind."""
+    known = players[players.columns.intersection(list(_FEATS))].notna()
+    on_map = known.any(axis=1).groupby(players["game_id"]).transform("any")
+    for kind in ("_kills", "clutches", "plants|defuses"):
+        cells = known.filter(regex=kind)
+        if cells.any(axis=None):
+            players = players.assign(**{name: players[name].mask(on_map & ~cells[name], 0) for name in cells})
+    return players
 
 
 def _rounds(table: Table | None, maps: pd.DataFrame, reading: Reading) -> pd.DataFrame | None:

@@ -154,7 +154,10 @@ def test_halves_alone_are_added_up(file):
 def test_absent_columns_cost_only_what_they_hold(file):
     batch = read(file, player_maps().drop(columns=["adr", "kast", "agent", *SCORES]).assign(Dmg=1))
     assert len(batch.players) == 30
-    assert all(words in batch.notes[0] for words in ("no scores", "ADR, KAST", "no agents", "not read: Dmg"))
+    assert all(
+        words in batch.notes[0]
+        for words in ("Without scores", "ADR, KAST", "Without agents", "not read: Dmg")
+    )
     with pytest.raises(SabrError, match=r"no column match_id\b.*not read: game"):
         read(file, maps().rename(columns={"match_id": "game"}))
 

@@ -87,6 +87,7 @@ LATER_BUILD = """
     ALTER TABLE teams ADD country VARCHAR; UPDATE teams SET country = 'kr' WHERE team_id = 1;
     ALTER TABLE players ADD country VARCHAR DEFAULT 'br';
     ALTER TABLE player_map ADD kills_def TINYINT DEFAULT 4; ALTER TABLE player_map ADD two_k TINYINT;
+    ALTER TABLE player_map ADD clutch_1v1 TINYINT;
     UPDATE player_map SET two_k = 3 WHERE player_id = 10 AND game_id = '99';
     CREATE TABLE rounds AS
         SELECT match_id, game_id, n + 1 AS round_num, (n < 9)::TINYINT AS winner_team, 'defense' AS side,
@@ -102,6 +103,7 @@ def test_everything_else_that_it_knows_is_kept(tmp_path):
     assert (set(batch.players["country"]), set(batch.details["kills_defence"])) == ({"br"}, {4})
     # An empty cell is 0 only on a map that has such figures.
     assert batch.details.groupby("map_number")["two_kills"].count().tolist() == [10, 0]
+    assert batch.details["clutches_1v1"].isna().all()
     assert batch.vetoes[["tag", "action", "map"]].to_numpy().tolist() == [
         ["OWL", "ban", "Split"],
         ["KIT", "pick", "Bind"],

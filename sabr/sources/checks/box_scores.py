@@ -1,4 +1,4 @@
-"""Players' figures must fit each other and the score."""
+"""Players' rows: one for each player and map, with figures that fit each other and the score."""
 
 from dataclasses import replace
 
@@ -10,13 +10,16 @@ from sabr.game import LINEUP_SIZE
 from sabr.league import BOX_SCORE
 from sabr.sources.cells import MAX_ROUNDS
 from sabr.sources.checks.grains import Grains
-from sabr.sources.reading import Reading
+from sabr.sources.frames import is_known, name_keys, only
+from sabr.sources.reading import REPEATED, Reading
 from sabr.sources.scores import ROUNDS_TO_WIN
+
+_TWICE = "already has another row on this map. If these are two players, give each a player_id"
 
 
 def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
     """Series gain `zeroed`, which flags those that had zeros in place of figures that were not recorded."""
-    players, maps = grains.players, grains.maps
+    players, maps = _one_row_a_player(grains.players, reading), grains.maps
     game = players["game"].to_numpy()
     stats = {name: players[name].to_numpy(float) for name in BOX_SCORE if name in players}
     zeroed = _empty_unrecorded(stats, 2 * game + players["side"].to_numpy(), len(maps), reading)
@@ -24,6 +27,26 @@ def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
     _empty_implausible(stats, rounds, players, reading)
     series = grains.series.assign(zeroed=grains.any_map(zeroed))
     return replace(grains, series=series, players=players.assign(**stats))
+
+
+def _one_row_a_player(players: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The first row stays. Namesakes on opposite teams are two players."""
+    names, distinct = pd.factorize(players["player"])
+    who = 2 * pd.factorize(name_keys(pd.Series(distinct, dtype="str")))[0][names] + players["side"].to_numpy()
+    if "player_id" in players:
+        who = np.where(is_known(players["player_id"]), -1 - pd.factorize(players["player_id"])[0], who)
+    game = players["game"].to_numpy()
+    seat = game * 4 * (len(players) + 1) + who
+    ordered = np.sort(seat[game >= 0])
+    suspect = pd.Series(seat).isin(ordered[1:][np.diff(ordered) == 0]).to_numpy() & (game >= 0)
+    again, repeated = np.zeros((2, len(players)), dtype=bool)
+    if suspect.any():
+        again[suspect] = pd.Index(seat[suspect]).duplicated()
+        repeated[suspect] = players[suspect].drop(columns=["file", "row"]).duplicated()
+    reading.set_aside(players, repeated, "player", REPEATED)
+    reading.set_aside(players, again & ~repeated, "player", _TWICE)
+    reading.skipped["repeated row"] += int(repeated.sum())
+    return only(players, (game >= 0) & ~again).reset_index(drop=True)
 
 
 def _empty_unrecorded(

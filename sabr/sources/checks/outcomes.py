@@ -75,7 +75,7 @@ def _has_stats(grains: Grains) -> Flags:
     players = grains.players
     stats = players.columns.intersection(["kills", "deaths", "adr", "kast", "acs"])
     active = (players[stats] > 0).to_numpy().any(axis=1) | stats.empty
-    return np.bincount(players["game"].to_numpy()[active], minlength=len(grains.maps)) > 0
+    return np.bincount(players["game"].to_numpy()[active] + 1, minlength=len(grains.maps) + 1)[1:] > 0
 
 
 def _is_awarded(maps: pd.DataFrame, rounds: np.ndarray) -> Flags:

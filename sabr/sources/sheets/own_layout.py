@@ -58,19 +58,17 @@ def _check_columns(table: Table, headers: Mapping[str, str], reading: Reading) -
             f"{table.origin} has no column {', '.join(missing)}. The templates show the layout.{not_read}"
         )
 
-    costs = []
-    if headers.keys().isdisjoint((*RESULT, *ROUNDS)):
-        costs.append(
-            "no scores, so its matches do not move team ratings unless another file gives their results"
-            if has_players
-            else "no scores, so its matches are read as fixtures"
-        )
-    if has_players and (absent := [label for name, label in _RATED.items() if name not in headers]):
-        costs.append(f"no column for {', '.join(absent)}, so its players' ratings rest on fewer stats")
-    if has_players and "agent" not in headers:
-        costs.append("no agents, so its players' roles are unknown")
-    if costs:
-        reading.notes.append(f"{table.origin} has {'; '.join(costs)}.{not_read}")
+    absent = [label for name, label in _RATED.items() if name not in headers]
+    unscored = headers.keys().isdisjoint((*RESULT, *ROUNDS))
+    costs = {
+        "Without scores, its matches are read as fixtures.": unscored and not has_players,
+        "Without scores, the career model judges its teams by their box scores, and the window model's "
+        "team ratings stand still.": unscored and has_players,
+        f"Without {', '.join(absent)}, its players are rated on fewer stats.": absent and has_players,
+        "Without agents, its players' roles are unknown.": has_players and "agent" not in headers,
+    }
+    if lost := [cost for cost, applies in costs.items() if applies]:
+        reading.notes.append(f"{table.origin} lacks some columns. {' '.join(lost)}{not_read}")
 
 
 def _without_extra_rows(table: Table, headers: Mapping[str, str], reading: Reading) -> Table:

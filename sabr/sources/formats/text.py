@@ -1,0 +1,94 @@
+"""A CSV or TSV file as a table."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from sabr.errors import SabrError
+from sabr.sources import limits
+from sabr.sources.reading import Column, Reading
+from sabr.sources.tables import TITLE_ROWS, NoHeaderError, Table, decoding, header_row
+
+_DELIMITERS = ",;\t|"
+_HEAD_CHARACTERS = 100_000
+# What Excel on Windows saves text as. With more candidates, Western names are often taken for others.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1254", "cp932", "cp949", "gb18030")
+
+
+def named_files(folder: Path, names: Iterable[str]) -> dict[str, Path]:
+    """Those of the files that a folder has, whatever the case of their names."""
+    files = {path.name.lower(): path for path in folder.iterdir() if path.is_file()}
+    return {name: files[name] for name in names if name in files}
+
+
+def read_named_table(path: Path, origin: str, reading: Reading) -> Table:
+    """A CSV file that is known by its name to be part of another layout."""
+    try:
+        return read_text_table(path, origin, reading, telling_headers=2)
+    except NoHeaderError:
+        raise SabrError(f"{origin} is empty or has lost its header row.") from None
+
+
+def read_text_table(path: Path, origin: str, reading: Reading, telling_headers: int = 3) -> Table:
+    limits.check_file_size(origin, path.stat().st_size)
+    content = _as_utf8(path.read_bytes(), origin, reading)
+    limits.check_rows(origin, content.count(b"\n"))
+    try:
+        head = content[:_HEAD_CHARACTERS].decode(errors="ignore")
+        delimiter, start, header = _find_delimited_header(head, origin, telling_headers)
+        # Our own first line has a spare column, which catches rows that an unquoted delimiter has shifted.
+        width = len(header) + 1
+        cells = pd.read_csv(
+            io.BytesIO(f"{delimiter.join(map(str, range(width)))}\n".encode() + content),
+            sep=delimiter,
+            usecols=range(width),
+            index_col=False,
+            dtype="category",
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    except (ValueError, csv.Error) as error:
+        raise SabrError(f"{origin} is not a well-formed table: {str(error).strip()}") from None
+    cells = cells.set_axis(pd.RangeIndex(1, len(cells) + 1)).iloc[start + 1 :]
+    spare = cells.pop(cells.columns[-1])
+    shifted = (spare != "").to_numpy()
+    if shifted.any():
+        reason = f"is beyond the last header. Put quotes around any cell that holds {delimiter!r}"
+        reading.columns[origin, "after the last"] = Column("after the last", len(cells), str)
+        places = pd.DataFrame({"file": origin, "row": cells.index})
+        reading.set_aside(places, shifted, "after the last", reason, spare[shifted])
+    return Table(origin, cells.set_axis(header, axis="columns")).only(~shifted)
+
+
+def _as_utf8(content: bytes, origin: str, reading: Reading) -> bytes:
+    if content.isascii():
+        return content
+    import chardet
+
+    # Only the cells that tell encodings apart, or the numbers and English headers would drown them.
+    lines = (line for line in content.split(b"\n") if not line.isascii())
+    cells = dict.fromkeys(cell for line in lines for cell in re.split(rb"[,;\t]", line) if not cell.isascii())
+    sample = b" ".join(cells)
+    encoding = (
+        chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"] or "utf-8"
+    )
+    if not encoding.lower().startswith("utf-8"):
+        reading.notes.append(
+            f"{origin} is not UTF-8 and was read as {encoding}. Check that its names look right."
+        )
+    with decoding(origin, "text"):
+        return content.decode(encoding).removeprefix("\ufeff").encode()
+
+
+def _find_delimited_header(head: str, origin: str, telling_headers: int) -> tuple[str, int, list[str]]:
+    for delimiter in _DELIMITERS:
+        lines = csv.reader(io.StringIO(head, newline=None), delimiter=delimiter, skipinitialspace=True)
+        rows = [row for _, row in zip(range(TITLE_ROWS), lines, strict=False)]
+        if (start := header_row(rows, telling_headers)) is not None:
+            return delimiter, start, rows[start]
+    raise NoHeaderError(origin)
