@@ -9,6 +9,7 @@ from sabr.api.names import id_of
 from sabr.api.ratings import Day, load_ratings, marked, parse_day
 from sabr.api.selection import Selection, spelled
 from sabr.errors import SabrError
+from sabr.pipeline.dataset import current_dataset
 from sabr.presets import DEFAULT_MODEL
 
 _FIGURES = (
@@ -38,13 +39,14 @@ def stats(
     """Box scores added up by any of player, team, agent, map, event and season, with most maps first.
 
     Dates are inclusive UTC days. Teams and players go by name or id. `model` affects only `performance`.
+    Scrims count on request, or when the store holds nothing else.
     """
     keys = list(dict.fromkeys(key.lower() for key in ([by] if isinstance(by, str) else by)))
     if not keys or set(keys) - set(totals.KEYS):
         raise SabrError(
             f"Cannot group by {', '.join(keys) or 'nothing'}. Choose from {', '.join(totals.KEYS)}."
         )
-    ratings = load_ratings(model, as_of, scrims=scrims)
+    ratings = load_ratings(model, as_of, scrims=scrims or current_dataset().share_of_scrims == 1)
     named = {"event": event, "region": region, "agent": agent, "map": map, "side": side, "patch": patch}
     selection = Selection(
         since=parse_day(since) if since else None,

@@ -78,6 +78,11 @@ def with_details(
     return rows
 
 
+def period(ratings: Ratings, selection: Selection) -> list[pd.Timestamp]:
+    """The first and last selected map's dates, or nothing."""
+    return ask(ratings, selection, "SELECT min(date), max(date) FROM lines").iloc[0].dropna().tolist()
+
+
 def listed(measures: Mapping[str, str]) -> str:
     return ", ".join(f"{sql} AS {name}" for name, sql in measures.items())
 

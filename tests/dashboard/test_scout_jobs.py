@@ -49,7 +49,7 @@ def test_replace_two_players_and_report(demo):
 
 
 def test_settle_an_argument(demo):
-    follow(demo, "stats?map=Ascent&maps=5")
+    follow(demo, "stats?map=Split&maps=5")
     press(demo, "2025")
     expect(demo).to_have_url(re.compile("since=2025-01-01"))
     demo.get_by_text("Filters").click()
@@ -58,7 +58,7 @@ def test_settle_an_argument(demo):
     expect(demo.get_by_role("link", name="On attack ✕")).to_be_visible()
     press(demo, "K/D")
     expect(demo.get_by_role("link", name="K/D ↓")).to_be_visible()
-    table = sabr.stats(map="Ascent", side="attack", since="2025-01-01", until="2025-12-31", min_maps=5)
+    table = sabr.stats(map="Split", side="attack", since="2025-01-01", until="2025-12-31", min_maps=5)
     best, first = table.loc[table["kd"].idxmax()], cells(demo)[0]
     assert first[1].startswith(best.player) and f"{best.kd:.2f}" in first
 

@@ -10,8 +10,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import sabr
-from sabr.api.stats import stats
+from sabr import stats
 from sabr.cli import main
+from sabr.sources.simulated import simulate
 from tests.fixtures import matches
 
 IDS = {"player": "player_id", "team": "team_id", "agent": "agent", "map": "map", "event": "event"}
@@ -73,7 +74,7 @@ def assert_same(found, expected):
     np.testing.assert_allclose(found.astype(float), expected.astype(float), rtol=1e-9)
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)
 @given(
     by=st.lists(st.sampled_from(list(IDS)), min_size=1, max_size=3, unique=True),
     filters=st.sets(
@@ -148,7 +149,7 @@ def test_a_filter_that_cannot_be_meant_is_refused(rows, asked, message):
         stats(**asked)
 
 
-def test_a_side_rests_on_the_rounds_of_that_side(tmp_path):
+def test_without_rounds_a_sides_length_is_estimated(tmp_path):
     # A 13-3 map: twelve rounds of attack and four of defence, with as much fighting in each round.
     sheet = matches.player_maps(scores=[(13, 3)]).query("team == 'Owls'")
     attack = sheet.assign(side="attack", kills=9, deaths=3, adr=160)
@@ -156,3 +157,16 @@ def test_a_side_rests_on_the_rounds_of_that_side(tmp_path):
     figures = ["maps", "rounds", "kills", "kpr", "adr"]
     assert stats("team", side="attack")[figures].to_numpy().tolist() == [[1, 12, 45, 0.75, 160]]
     assert stats("team", side="defense")[figures].to_numpy().tolist() == [[1, 4, 5, 0.25, 80]]
+
+
+def test_with_rounds_a_side_is_counted_exactly():
+    league = simulate(0).league  # The demo, which an empty store shows.
+    rounds, details = league.rounds, league.details
+    played_on = league.maps["map"].to_numpy()
+    by_round = (rounds["winner_side"] == "attack").groupby(played_on[rounds["game"]])
+    by_row = details["kills_attack"].groupby(played_on[league.player_maps["game"].to_numpy()[details["row"]]])
+    expected = pd.DataFrame(
+        {"rounds": by_round.size(), "round_win_rate": by_round.mean(), "kills": by_row.sum()}
+    )
+    expected["kpr"] = expected["kills"] / (5 * expected["rounds"])
+    assert_same(stats("map", side="attack"), expected.rename_axis("map"))

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import pandas as pd
 import streamlit as st
 
+from sabr.api import totals
 from sabr.api.names import id_of, name_of
 from sabr.api.ratings import parse_day
 from sabr.api.selection import SIDES, Selection, choices, spelled
@@ -37,11 +38,10 @@ def chosen(view: View) -> Selection:
 
 
 def described(view: View, selection: Selection) -> str:
-    """The selection in words, always with its period."""
-    first = max(filter(None, [selection.since, view.ratings.table("summary")["first_day"].iloc[0]]))
-    last = min(filter(None, [selection.until, view.day]))
+    """The selection in words, with the period that its maps span."""
     others = [text for key, text in _set(view, selection) if key not in DATES]
-    return " · ".join([*others, f"{words.day(first)} to {words.day(last)}"])
+    days = totals.period(view.ratings, selection)
+    return " · ".join([*others, words.period(*days)] if days else others)
 
 
 def _from_address(view: View) -> Selection:

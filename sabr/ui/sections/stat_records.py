@@ -1,6 +1,7 @@
 """The stat finder's records, streaks and agent picks."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -40,7 +41,7 @@ def records(view: View, selection: Selection) -> None:
         about, rows, layout = kinds[kind](view, selection)
     ranked = rows.assign(rank=range(1, len(rows) + 1))
     show(
-        markup.small(about, stat_filters.described(view, selection)),
+        markup.small(about),
         apart(view, rows) if {"quality", "performance"} & set(rows) else "",
         markup.table(ranked, [columns.RANK, *layout], "No record matches these filters."),
     )
@@ -58,7 +59,7 @@ def agent_picks(view: View, selection: Selection) -> None:
     if role := url.choice(st.pills, "Role", list(AGENTS_BY_ROLE), "role", format_func=str.capitalize):
         rows = rows[rows["role"] == role]
     about = f"The share of {words.counted(line_ups.sum(), 'line-up')} with known agents that had each one"
-    show(markup.small(about, stat_filters.described(view, selection)))
+    show(markup.small(about, stat_filters.described(view, replace(selection, agent=None, side=None))))
     pick_curves(
         rates.reindex(columns=[selection.agent] if selection.agent else rows["agent"], fill_value=0), line_ups
     )
