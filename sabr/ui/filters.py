@@ -20,7 +20,7 @@ HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
 
 def by_region(rows: pd.DataFrame) -> pd.DataFrame:
     present = set(rows["region"].unique()) - {""}
-    if not present:
+    if len(present) < 2 and not url.one("region"):
         return rows
     options = [*REGIONS, *sorted(present - set(REGIONS))][:MAX_REGIONS]
     region = url.choice(st.pills, "Region", options, "region", format_func=_without_markdown, **HIDDEN)

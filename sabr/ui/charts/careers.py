@@ -26,7 +26,7 @@ def about(trajectories: pd.DataFrame) -> Markup:
     return (
         "The line is Quality in "
         + markup.term("Hindsight", "hindsight")
-        + ", with its 90% range. Dots are the ratings given at the time."
+        + ", with its 90% range. Dots use only the maps played by then."
     )
 
 
@@ -62,7 +62,7 @@ def career_curves(
 
 
 def _in_hindsight(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Trace]:
-    """One unbroken curve up to the last month played, over the ratings that were given at the time."""
+    """One unbroken curve up to the last month played, over what was known at the time."""
     played = points[points["played"]]
     shown = points[points["as_of"] <= played["as_of"].max()].dropna(subset="hindsight")
     shown = shown.assign(**{f"quality{end}": shown[f"hindsight{end}"] for end in ("", "_low", "_high")})
@@ -148,8 +148,10 @@ def _team_strip(stints: pd.DataFrame) -> Trace:
 
 
 def _event_marks(maps: pd.DataFrame) -> Trace:
-    events = maps.groupby("event", sort=False).agg(
-        date=("date", "max"), maps=("date", "size"), level=("performance", "mean")
+    events = (
+        maps[maps["event"] != ""]
+        .groupby("event", sort=False)
+        .agg(date=("date", "max"), maps=("date", "size"), level=("performance", "mean"))
     )
     texts = (
         f"{row.Index}\n{words.counted(row.maps, 'map')}, performance {words.number(row.level)}"

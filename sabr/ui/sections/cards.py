@@ -27,7 +27,7 @@ def of_map(view: View, sides: pd.DataFrame, players: pd.DataFrame) -> Markup:
             *(_card(view, row) for row in best_first.itertuples() if row.team_id == side.team_id),
             kind="cards",
         )
-        for side in sides.itertuples()
+        for side in sides[sides["team_id"].isin(players["team_id"])].itertuples()
     )
     return element("section", markup.heading("Player ratings", about), *teams)
 

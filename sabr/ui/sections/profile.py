@@ -112,7 +112,8 @@ def career(view: View, player_id: str, rating: pd.DataFrame, maps: pd.DataFrame)
 
     path = points[(points["player_id"] == player_id) & points["solid"]]
     style = (
-        markup.heading("Level and style", "Month by month, as rated at the time.") + quadrants.path(path)
+        markup.heading("Level and style", "Month by month, from the maps played by then.")
+        + quadrants.path(path)
         if len(path)
         else ""
     )

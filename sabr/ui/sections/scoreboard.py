@@ -62,7 +62,7 @@ def veto(view: View, series: pd.Series) -> Markup:
 def verdicts(view: View, series: pd.Series, players: pd.DataFrame) -> Markup:
     """`series` carries the career model's odds."""
     chance = series.win_probability
-    favourite = series.team if chance >= 0.5 else series.opponent
+    favourite = "Neither" if round(chance, 2) == 0.5 else series.team if chance > 0.5 else series.opponent
     figures: list[tuple[str, object, object]] = [
         ("Favourite before the series", words.chance(max(chance, 1 - chance)), favourite),
         ("Verdict", *_verdict(series.winner_chance)),
@@ -70,7 +70,7 @@ def verdicts(view: View, series: pd.Series, players: pd.DataFrame) -> Markup:
     for mvp in players[players["mvp"]].itertuples():
         figures.append(("MVP", view.player(mvp), f"{mvp.team} · performance {mvp.performance:.0f}"))
     if len(players) and not players["mvp"].any():
-        figures.append(("MVP", "Not awarded", "Some maps have no player stats"))
+        figures.append(("MVP", "Not awarded", "Some maps or players have no stats"))
     return markup.tiles(*figures)
 
 
@@ -144,7 +144,8 @@ def box_scores(view: View, sides: pd.DataFrame, players: pd.DataFrame) -> Markup
         *BOX_SCORE.values(),
     ]
     tables = (
-        _team_heading(view, team) + markup.table(rows[rows["team_id"] == team.team_id], layout)
+        _team_heading(view, team)
+        + markup.table(rows[rows["team_id"] == team.team_id], layout, "No player stats.")
         for team in sides.itertuples()
     )
     options = {"Both sides": "", **{name.capitalize(): name for name in split}} if split else {}
