@@ -9,9 +9,10 @@ import pandas as pd
 
 from sabr.arrays import sigmoid
 from sabr.events.veto_paths import veto_paths
-from sabr.events.vetoes import KINDS, PICK
+from sabr.events.vetoes import KINDS, MAX_POOL, PICK
 from sabr.pipeline.ratings import Ratings
 
+MAX_STEPS = MAX_POOL
 RECENT = pd.Timedelta(days=180)
 # In log-odds. It brings sweeps up from 53% of best-of-threes to the 57% of tier 1 in 2023 and 2024.
 FORM_SD = 0.6

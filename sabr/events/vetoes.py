@@ -14,7 +14,7 @@ from sabr.league import League
 
 KINDS = ("First ban", "Pick", "Later ban")
 FIRST_BAN, PICK, LATER_BAN = range(3)
-POOL_SIZE = 7
+POOL_SIZE, MAX_POOL = 7, 12
 
 # Chosen by cross-validation on tier-1 vetoes of 2023 and 2024.
 MEMORY_DAYS = np.array([15.0, 90.0])
@@ -48,7 +48,8 @@ def fit_vetoes(league: League, now: float) -> VetoModel | None:
     """None if no veto names its whole pool. `now` is in days since 1970."""
     vetoes = league.vetoes
     whole = (vetoes["action"] == "remains").groupby(vetoes["series"]).transform("any")
-    whole |= vetoes.groupby("series")["map"].transform("nunique") >= POOL_SIZE
+    named = vetoes.groupby("series")["map"].transform("nunique")
+    whole = (whole | (named >= POOL_SIZE)) & (named <= MAX_POOL)
     vetoes = vetoes[whole & (vetoes["map"] != "")].drop_duplicates(["series", "map"])
     code, maps = pd.factorize(vetoes["map"])
     series, step, side = (vetoes[name].to_numpy(np.int64) for name in ("series", "step", "side"))

@@ -13,7 +13,7 @@ from sabr.ui.markup import Column, element
 from sabr.ui.sections.event_odds import heat, share
 from sabr.ui.view import View
 
-STEPS = [f"step{number}" for number in range(1, 13)]
+STEPS = [f"step{number + 1}" for number in range(previews.MAX_STEPS)]
 NO_VETOES = "This data has no vetoes, so none can be forecast. VCT Reference and event folders have them."
 MAPS_WITHOUT_A_POOL = 7
 
