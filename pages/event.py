@@ -17,9 +17,8 @@ SERIES_A_PAGE = 25
 
 view = open_page()
 known = view.career.table("events")
-name = st.query_params.get("event") or (
-    known.sort_values(["end", "series"])["event"].iloc[-1] if len(known) else ""
-)
+latest = known.sort_values(["end", "series"])["event"].iloc[-1] if len(known) else ""
+name = st.query_params.get("event") or latest
 if not (known["event"] == name).any():
     reason = view.absence("event", url.one("event")) if name else "No match in this data names its event."
     show(markup.note(reason), markup.chips([("All events", view.href("events"))]))
@@ -30,14 +29,8 @@ summary = event.summary
 about = [markup.tag(summary.region), words.period(summary.start, summary.end)]
 about += [words.counted(summary.teams, "team"), words.counted(summary.series, "series")]
 running = sections.is_running(view, summary)
-state = (
-    f"Champion: {summary.champion}"
-    if summary.champion_id
-    else "In progress"
-    if running
-    else "No final is stored"
-)
-show(markup.hero(name, about, [("All events", view.href("events"))], state))
+state = "In progress" if running else "No final is stored"
+show(markup.hero(name, about, above=f"Champion: {summary.champion}" if summary.champion_id else state))
 tab = url.tab(["Bracket", "Players", "Series", "Picks"])
 
 if tab == "Players":
@@ -54,9 +47,7 @@ elif tab == "Series":
     )
     pager()
 elif not any(event.series["stage"]):
-    show(
-        markup.note("This event's series have no stage names, so it has no bracket, placings or title odds.")
-    )
+    show(markup.note("This event has no stage names, so it has no bracket, placings or title odds."))
     show(series_list(view, view.ratings.rows("series", event=name)[::-1].head(SERIES_A_PAGE)))
 else:
     odds = event.odds(brackets.fixed_results()) if running else None
@@ -67,16 +58,11 @@ else:
         elif event.placings:
             show(sections.placings(view, event))
         elif running:
-            show(
-                markup.note("There are no title odds: the rest of this event cannot be told from its stages.")
-            )
+            show(markup.note("No title odds: the rest of this event cannot be told from its stages."))
     drawing = brackets.Drawing(view, event.field, odds.fixed if odds else [], event.series)
     show(drawing.event(odds.phases if odds else event.phases))
     if (odds or event.placings) and len(event.history) > 1:
         with chart:
-            show(
-                markup.heading(
-                    "How the title odds moved", "With each day's ratings, and the field as now known."
-                )
-            )
+            about_chart = "With each day's ratings, and the field as now known."
+            show(markup.heading("How the title odds moved", about_chart))
             title_history(event)

@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sabr.events import formats
+from sabr.events.entrants import Entrants
 from sabr.events.formats import Tiers
-from sabr.events.phases import LIVES, Phase, grouped, paths, position, teams_in
+from sabr.events.phases import LIVES, Phase, teams_in
 from sabr.events.placings import standings
-from sabr.events.stages import LOWER, THIRD_PLACE, UPPER
+from sabr.events.stages import THIRD_PLACE, UPPER
 from sabr.events.tournament import UNDECIDED, Series, Tournament, Unfit
 
 # The usual size of the playoffs after a league of at least so many teams.
@@ -104,38 +105,19 @@ def _bracket(event: Tournament, phase: Phase, before: Phase | None) -> tuple[Tie
     listed = [series for series in phase.series if series.stage.lane != THIRD_PLACE]
     if phase.format == "single":  # Its grand final is just the last round of its one lane.
         listed = [series._replace(stage=series.stage._replace(lane=UPPER)) for series in listed]
-    rounds = list(grouped((series for series in listed if series.stage.lane == UPPER), position).values())
-    if not rounds:
-        raise Unfit
-    entry = {team: path[0] for team, path in paths(listed).items()}
-    upper = [[team for team in teams_in(held) if entry[team] in held] for held in rounds]
-    lower = [team for team in entry if entry[team].stage.lane == LOWER]
-    in_lower = set(
-        teams_in(series for series in listed if series.stage.lane != UPPER and series.stage.second_life)
-    )
-    if len(rounds) <= 2 and not any(series.stage.teams == 2 for series in listed):
-        lower_is_open = phase.format == "double" and bool(lower or not in_lower)
-        _add_entrants(
-            upper, lower if lower_is_open else [], rounds, _expected(before), set(entry), event.add_unknown
-        )
-
-    def is_sudden_death(held: list[Series]) -> bool:
-        losers = {series.loser for series in held if series.played}
-        passed_over = bool(in_lower - set(lower)) and len(losers) == len(held) and not losers & in_lower
-        return held[0].stage.order < 0 or passed_over
-
-    sudden_death = next((at for at, held in enumerate(rounds) if not is_sudden_death(held)), len(rounds))
+    entrants = Entrants(listed)
+    entrants.complete(_expected(before), phase.format == "double", event.add_unknown)
     event.follow(listed)
     tiers = formats.elimination(
-        event, [list(wave) for wave in upper], LIVES[phase.format], lower, sudden_death
+        event, entrants.waves, LIVES[phase.format], entrants.lower, entrants.sudden_death
     )
     assumed = ["Where a pairing is not yet known, the winners of neighbouring series meet."]
-    if added := sum(map(len, upper)) + len(lower) - len(entry):
+    if entrants.assumed:
         assumed.append(
-            f"{added} places not yet seen go to the best of the phase before, or else to an average entrant."
+            "Places not yet seen go to the best of the phase before, or else to an average entrant."
         )
-    elif len(rounds) == 1:
-        assumed.append(f"No team joins the {len(entry)} seen so far.")
+    elif len(entrants.rounds) == 1:
+        assumed.append(f"No team joins the {len(entrants.seen)} seen so far.")
     return tiers, assumed
 
 
@@ -146,33 +128,3 @@ def _expected(before: Phase | None) -> dict[int, int]:
     tables = [standings(group)["team"].tolist() for group in before.groups.values()]
     ranked = sorted((place, team) for table in tables for place, team in enumerate(table))
     return {team: place for place, team in ranked[: _qualifiers(before)]}
-
-
-def _add_entrants(
-    upper: list[list[int]],
-    lower: list[int],
-    rounds: list[list[Series]],
-    place: dict[int, int],
-    seen: set[int],
-    unknown: Callable[[], int],
-) -> None:
-    """Early in a bracket some teams have yet to play: the best have byes, and the worst start a life down."""
-    waiting = [team for team in place if team not in seen]
-    places = [place.get(team, 0) for team in upper[0]]
-    byes = [team for team in waiting if place[team] < min(places)]
-
-    def fill(wave: list[int], size: int) -> None:
-        while len(wave) < size:
-            wave.append(waiting.pop(0) if waiting else unknown())
-
-    if len(rounds) == 1:
-        upper.append(byes)
-        waiting = waiting[len(byes) :]
-        level = len(upper[0]) + sum(place[team] <= max(places) for team in waiting)
-        named = 0 if byes else rounds[0][0].stage.teams
-        fill(upper[0], named or level + level % 2)
-    if upper[1]:
-        through = len(upper[0]) // 2
-        fill(upper[1], 2 ** math.ceil(math.log2(through + len(upper[1]))) - through)
-    if len(lower) + len(waiting) >= len(upper[0]) // 2 and upper[1]:
-        fill(lower, len(upper[0]) // 2)

@@ -57,7 +57,13 @@ def find_phases(listed: Sequence[Series]) -> list[Phase]:
     """In the order in which they began."""
     # Only in a bracket does it tell anything that a team awaits an opponent.
     listed = [series for series in listed if UNDECIDED not in series.pair or series.stage.kind == "bracket"]
-    brackets = {series.stage.phase for series in listed if series.stage.kind == "bracket"}
+    # A bare "Round 1" may open a bracket, or be the Swiss or league before one.
+    rounds = grouped((s for s in listed if s.stage.kind in ("bracket", "numbered")), lambda s: s.stage.phase)
+    brackets = {
+        name
+        for name, held in rounds.items()
+        if any(series.stage.kind == "bracket" for series in held) and _is_bracket(sorted(held, key=position))
+    }
 
     def phase_of(series: Series) -> tuple[str, str]:
         stage = series.stage
@@ -122,7 +128,9 @@ def _format_of(kind: str, group: list[Series]) -> str:
     if kind != "bracket" or not _is_bracket(group):
         return ""
     lanes = {series.stage.lane for series in group}
-    two_lives = LOWER in lanes or any(series.stage.second_life or series.stage.order < 0 for series in group)
+    two_lives = LOWER in lanes or any(
+        series.stage.second_life or series.stage.is_knockout for series in group
+    )
     return "triple" if MIDDLE in lanes else "double" if two_lives else "single"
 
 

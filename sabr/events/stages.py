@@ -54,6 +54,11 @@ class Stage(NamedTuple):
         return bool(_QUALIFYING.search(self.phase)) and not _QUALIFYING.search(event)
 
     @property
+    def is_knockout(self) -> bool:
+        """Whether it is a round without a second life that leads into a double elimination."""
+        return self.order < 0
+
+    @property
     def is_final(self) -> bool:
         bare = self.lane == UPPER and self.teams == 2 and not self.second_life
         return (self.lane == FINAL or bare) and not self.group

@@ -46,11 +46,7 @@ class VetoModel:
 
 def fit_vetoes(league: League, now: float) -> VetoModel | None:
     """None if no veto names its whole pool. `now` is in days since 1970."""
-    vetoes = league.vetoes
-    whole = (vetoes["action"] == "remains").groupby(vetoes["series"]).transform("any")
-    named = vetoes.groupby("series")["map"].transform("nunique")
-    whole = (whole | (named >= POOL_SIZE)) & (named <= MAX_POOL)
-    vetoes = vetoes[whole & (vetoes["map"] != "")].drop_duplicates(["series", "map"])
+    vetoes = _with_whole_pool(league.vetoes)
     code, maps = pd.factorize(vetoes["map"])
     series, step, side = (vetoes[name].to_numpy(np.int64) for name in ("series", "step", "side"))
     struck_at = np.zeros((len(league.series), len(maps)), dtype=np.int16)
@@ -94,6 +90,14 @@ def fit_vetoes(league: League, now: float) -> VetoModel | None:
 def softmax(appeal: Floats, available: Flags) -> Floats:
     odds = np.exp(appeal - appeal.max(axis=-1, keepdims=True)) * available
     return odds / odds.sum(axis=-1, keepdims=True)
+
+
+def _with_whole_pool(vetoes: pd.DataFrame) -> pd.DataFrame:
+    """A list of only the picks would give away which maps they were."""
+    named = vetoes.groupby("series")["map"].transform("nunique")
+    finished = (vetoes["action"] == "remains").groupby(vetoes["series"]).transform("any")
+    whole = (finished | (named >= POOL_SIZE)) & (named <= MAX_POOL)
+    return vetoes[whole & (vetoes["map"] != "")].drop_duplicates(["series", "map"])
 
 
 def _counts(

@@ -95,6 +95,8 @@ def test_stage_names(name, phase, group, lane, kind):
         ({"Round 1": "a>b c>d", "Round 2": "a>c"}, ["single"]),
         ({"Round 1": "a>b c>d", "Round 2": "a>c b>d"}, ["swiss"]),
         ({"Round 1": "a>b c>d", "Round 2": "a>d b>c", "Round 3": "a>c b=d"}, ["round-robin"]),
+        ({"Round 1": "a>b c>d", "Final": "a>c"}, ["single"]),
+        ({"Round 1": "a>b c>d", "Round 2": "a>c b>d", "Final": "a>b"}, ["swiss", "single"]),
         ({"Semifinals": "a>b c>d", "Final": "b>c"}, [""]),
         ({"Semifinals": "a>b c>d e>f"}, [""]),
         ({"Quarterfinals": "a>b a>c"}, [""]),

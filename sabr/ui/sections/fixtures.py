@@ -30,10 +30,15 @@ def coming_matches(view: View) -> Markup:
     if view.ratings.as_of is None and not view.ratings.dataset.simulated:
         coming = fixtures[fixtures["date"] > pd.Timestamp.now(UTC).tz_localize(None) - LONGEST_SERIES]
         fixtures, title = (coming, title) if len(coming) else (fixtures, "Next in this data")
-    limit = MAX_SHOWN if url.one("fixtures") == "all" else SHOWN
-    more = markup.link(f"Show all {len(fixtures)}", view.changed(fixtures="all")) * (len(fixtures) > limit)
-    about = markup.join(["In your time zone. Each opens its preview", more], " · ")
-    return markup.heading(title, about) + element("div", *_cards(view, fixtures.head(limit)), kind="fixtures")
+    in_full = url.one("fixtures") == "all"
+    cards = _cards(view, fixtures.head(MAX_SHOWN if in_full else SHOWN))
+    more = markup.link(f"Show all {len(fixtures)}", view.changed(fixtures="all"))
+    about = markup.join(
+        ["In your time zone. Each opens its preview.", more * (len(fixtures) > len(cards))], " "
+    )
+    # A phone shows fewer, but only if there is a link to the rest.
+    kind = "fixtures abridged" if len(fixtures) > len(cards) and not in_full else "fixtures"
+    return markup.heading(title, about) + element("div", *cards, kind=kind)
 
 
 def unplayed(view: View) -> pd.DataFrame:

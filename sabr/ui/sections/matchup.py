@@ -73,9 +73,8 @@ def versus(view: View, teams: pd.DataFrame, odds: Any, scores: pd.DataFrame) -> 
             "div",
             view.team(team),
             element("span", words.chance(chance), kind="figure"),
-            markup.small(
-                f"Range {words.chance(low)}–{words.chance(high)}", f"Rating\N{NO-BREAK SPACE}{rating:.0f}"
-            ),
+            markup.small(f"Range {words.chance(low)}–{words.chance(high)}"),
+            markup.small(f"Rating {rating:.0f}"),
         )
         for team, (chance, low, high, rating) in zip(teams.itertuples(), figures, strict=True)
     )
