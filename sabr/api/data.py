@@ -28,6 +28,7 @@ CREDIT = reference.CREDIT
 TERMS = reference.TERMS
 GRAINS = tuple(layout.TEMPLATES)
 _THROUGH_REFERENCE = "vlr.gg, through VCT Reference"
+_OWN_RECORDS = "the user's own records"
 
 
 class ImportOptions(TypedDict, total=False):
@@ -132,12 +133,12 @@ def names(kind: Literal["team", "player"]) -> pd.DataFrame:
     return listed.loc[listed["current"] & (listed["kind"] == kind), ["id", "name"]].reset_index(drop=True)
 
 
-def credit() -> str:
-    """Where the stored matches come from, in one line that names no file."""
-    files, undone = log.stored("files"), log.stored("log").set_index("id")["undone"]
-    files = files[~files["import_id"].map(undone).astype(bool)]
+def credit(*, scrims: bool = False) -> str:
+    """Where the rated matches come from, in one line that names no file."""
+    files, entries = log.stored("files"), log.import_log(scrims=scrims)
+    files = files[files["import_id"].isin(entries["id"][~entries["undone"]])]
     found = set(map(_credit, files["name"], files["filled"]))
-    return "; ".join(sorted(found - {"vlr.gg"} if _THROUGH_REFERENCE in found else found))
+    return "; ".join(sorted(found - {"vlr.gg"} if _THROUGH_REFERENCE in found else found)) or _OWN_RECORDS
 
 
 def _credit(name: str, filled: str) -> str:
@@ -145,7 +146,7 @@ def _credit(name: str, filled: str) -> str:
         return _THROUGH_REFERENCE
     if "riot" in filled.split():
         return "Riot match files"
-    return "vlr.gg" if "vlr_rating" in filled.split() else "the user's own records"
+    return "vlr.gg" if "vlr_rating" in filled.split() else _OWN_RECORDS
 
 
 def _import(

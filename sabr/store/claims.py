@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from sabr.arrays import Flags
+from sabr.sources.riot.rows import MATCH_ID
 from sabr.store.ledger import Ledger
 
 _COMPARED = (
@@ -28,7 +30,7 @@ def claims_of(ledger: Ledger, files: pd.DataFrame) -> pd.DataFrame:
 
 def with_series(ledger: Ledger, claims: pd.DataFrame) -> pd.DataFrame:
     series = ledger.said("said_series", claims["digest"], *_COMPARED)
-    return pd.concat([claims.reset_index(drop=True), series.drop(columns="claim")], axis="columns")
+    return pd.concat([claims.reset_index(drop=True), series.drop(columns=["claim", "row"])], axis="columns")
 
 
 def scrim_sources(ledger: Ledger) -> tuple[pd.Series, pd.Series]:
@@ -38,10 +40,18 @@ def scrim_sources(ledger: Ledger) -> tuple[pd.Series, pd.Series]:
     return live.loc[live["scrims"], "source"], files.loc[files["import_id"].isin(marked), "source"]
 
 
+def is_from_riot(claims: pd.DataFrame) -> Flags:
+    """Riot's ids are unique, so two of them are always two maps."""
+    return claims["match_id"].str.contains(MATCH_ID, regex=False).to_numpy(bool)
+
+
 def described(claims: pd.DataFrame) -> list[str]:
-    return [f"{it.match_id} ({it.team} v {it.opponent}, {it.date:%Y-%m-%d})" for it in claims.itertuples()]
+    listed = zip(*(claims[name] for name in ("match_id", "team", "opponent", "date")), strict=True)
+    return [f"{match_id} ({team} v {opponent}, {date:%Y-%m-%d})" for match_id, team, opponent, date in listed]
 
 
 def _with_scrims_marked(ledger: Ledger, claims: pd.DataFrame) -> pd.DataFrame:
     imported, marked = (claims["source"].isin(sources) for sources in scrim_sources(ledger))
+    if not (imported | marked).any():
+        return claims
     return claims.assign(kind=claims["kind"].mask(marked | imported & (claims["kind"] == ""), "scrim"))

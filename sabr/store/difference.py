@@ -5,6 +5,7 @@ import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.sources.frames import digests
+from sabr.store.core_series import _first_of_sitting as first_of_sitting
 from sabr.store.facts import conclusions
 from sabr.store.ledger import Ledger, Tables
 from sabr.store.overlay import overlay
@@ -14,33 +15,35 @@ from sabr.store.settle import Settled
 def difference(ledger: Ledger, settled: Settled, ours: pd.DataFrame) -> dict[str, int]:
     """added, replaced, unchanged, maps and player_rows. `ours` are the import's live claims."""
     after, before = settled.tables, conclusions(ledger)
-    listed = np.isin(np.arange(len(after["matches"])), ours["series"])
+    listed = np.bincount(ours["series"], minlength=len(after["matches"])) > 0
     was = _earlier_series(ledger, settled, before)
-    known = listed & (was >= 0)
+    known = was >= 0
 
-    # Laying accounts over each other takes time, so it is spared where one account stands as it stood.
-    accounts = after["accounts"]
-    lone = accounts[~accounts["series"].duplicated(keep=False) & listed[accounts["series"]]]
-    old = before["accounts"].drop_duplicates("series", keep=False)
-    stood = pd.Index(old["series"] + old["digest"]).get_indexer(was[lone["series"]] + lone["digest"]) >= 0
-    plain = lone[stood | ~known[lone["series"]]]
-    sizes = ledger.said("said_series", plain["digest"], "maps", "player_rows")
-    maps, rows, same = sizes["maps"].sum(), sizes["player_rows"].sum(), stood.sum()
-    listed[plain["series"]] = False
-    if listed.any():
-        tables = overlay(ledger, after, listed)
-        earlier = overlay(ledger, before, np.isin(np.arange(len(before["matches"])), was[listed]))
-        same += np.isin(_contents(tables), _contents(earlier)).sum()
+    # Laying accounts over each other takes time, so it is spared for new matches and untouched ones.
+    fingerprints = [_accounts_hash(tables) for tables in (after, before)]
+    same = known & (fingerprints[0] == np.append(fingerprints[1], 0)[was])
+    touched = listed & known & ~same
+    plain = settled.claims[(listed & ~touched)[settled.claims["series"]]]
+    maps, rows = plain.groupby("series")[["maps", "player_rows"]].max().sum()
+    if touched.any():
+        tables = overlay(ledger, after, touched)
+        earlier = overlay(ledger, before, np.isin(np.arange(len(before["matches"])), was[touched]))
+        same[touched] = np.isin(_contents(tables), _contents(earlier))
         maps, rows = maps + len(tables["maps"]), rows + len(tables["player_maps"])
-    added = ours["series"].nunique() - known.sum()
-    counts = {
-        "added": added,
-        "replaced": known.sum() - same,
-        "unchanged": same,
-        "maps": maps,
-        "player_rows": rows,
-    }
-    return {name: int(count) for name, count in counts.items()}
+
+    # Riot's files hold one map each, and several make a series.
+    sitting = first_of_sitting(after["matches"])
+    listed, known, differs = (np.bincount(sitting, flags) > 0 for flags in (listed, known, ~same))
+    series = {"added": ~known, "replaced": known & differs, "unchanged": ~differs}
+    counts = {name: int((listed & flags).sum()) for name, flags in series.items()}
+    return counts | {"maps": int(maps), "player_rows": int(rows)}
+
+
+def _accounts_hash(tables: Tables) -> Ints:
+    accounts = tables["accounts"]
+    return digests(
+        tables["matches"][["date", "scrim"]], (accounts[["digest", "arrival"]], accounts["series"])
+    )
 
 
 def _earlier_series(ledger: Ledger, settled: Settled, before: Tables) -> Ints:

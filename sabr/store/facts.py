@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
 from sabr.league import League
@@ -48,7 +49,9 @@ def read_league(snapshot: Snapshot, scrims: bool = False) -> League:
         "team", *(table[side] for table in (series, fixtures) for side in ("team_id", "opponent_id"))
     )
     players = listed("player", tables["player_maps"]["player_id"])
-    sides, tags = veto_sides(vetoes, series, tables["maps"], teams["name"])
+    sides, tags = np.zeros(0, np.int64), teams["name"][:0]
+    if len(vetoes):
+        sides, tags = veto_sides(vetoes, series, tables["maps"], teams["name"])
     return League(
         series=series,
         **tables,

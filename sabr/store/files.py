@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,17 +87,25 @@ def write_lock() -> Iterator[None]:
             raise SabrError("Another import is still running. Try again when it has finished.") from None
 
 
+@dataclass
+class Draft:
+    database: duckdb.DuckDBPyConnection
+    finished: tuple[str, str] | None = None  # its state and version
+
+
 @contextmanager
-def next_file(state: str, version: str, copy_of: Path | None) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A file to fill, which becomes the current one only when it is whole."""
+def next_file(copy_of: Snapshot | None) -> Iterator[Draft]:
+    """A file to fill. It becomes the current one if it is marked as finished, and is else thrown away."""
     earlier, unfinished = snapshots(), data_folder() / _UNFINISHED
     with _reporting_write_errors():
         unfinished.unlink(missing_ok=True)
         try:
-            with writing(unfinished, copy_of) as database:
+            with writing(unfinished, copy_of.path if copy_of else None) as database:
                 database.execute(f"CREATE TABLE IF NOT EXISTS meta AS SELECT {FORMAT} AS format")
-                yield database
-            number = earlier[-1].number + 1 if earlier else 1
+                yield (draft := Draft(database))
+            if not draft.finished:
+                return
+            number, (state, version) = earlier[-1].number + 1 if earlier else 1, draft.finished
             unfinished.rename(unfinished.with_name(f"facts-{number:06}-{state}-f{FORMAT}_{version}.duckdb"))
         finally:
             unfinished.unlink(missing_ok=True)

@@ -5,11 +5,12 @@ import pandas as pd
 
 from sabr.arrays import ONE_DAY
 from sabr.sources.frames import name_keys
+from sabr.sources.layout import SIDES
 from sabr.store.claims import scrim_sources
 from sabr.store.identity.groups import slugs, unique_ids
 from sabr.store.ledger import Ledger
 from sabr.store.names import without_sponsors
-from sabr.store.said import SIDES, by_side
+from sabr.store.said import by_side
 from sabr.store.tables import CONCLUSIONS
 
 USUAL_FORMAT = 3
@@ -19,16 +20,16 @@ def open_fixtures(
     ledger: Ledger, matches: pd.DataFrame, sides: pd.DataFrame, names: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """What each source's latest file lists and nobody has played, and the names of teams new in those."""
+    said = ledger.read("said_fixtures")
+    if said.empty:
+        return said[[*CONCLUSIONS["fixtures"]]], names[:0]
     files = ledger.in_force("files")
-    said = ledger.read("said_fixtures").merge(files[["file", "source"]])
+    said = said.merge(files[["file", "source"]])
     # A pairing has been public since the first file that had it.
     pairing = said.groupby(["source", "match_id", "team", "opponent"])["known_since"]
     said = said.assign(known_since=pairing.transform("min"))
     latest = said["file"].isin(files.groupby("source")["file"].max())
     said = said[latest & ~said["source"].isin(pd.concat(scrim_sources(ledger)))].reset_index(drop=True)
-    if said.empty:
-        return said.astype({"best_of": np.int64})[[*CONCLUSIONS["fixtures"]]], names[:0]
-
     teams = _teams(said, sides, names)
     said = said.assign(team_id=teams["id"].array[::2], opponent_id=teams["id"].array[1::2])
     said = said[~_played(said, matches)].assign(pair=_pair)

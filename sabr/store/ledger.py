@@ -1,7 +1,8 @@
 """The tables of a facts file, and the changes to them that are yet to be saved."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any
@@ -12,11 +13,12 @@ import pandas as pd
 import pyarrow as pa
 
 from sabr.arrays import Ints
-from sabr.schema import conform
+from sabr.schema import ARROW_TYPES, conform
 from sabr.store.files import Snapshot, next_file, reading
-from sabr.store.tables import TABLES
+from sabr.store.tables import CONCLUSIONS, IMPORTS, SAID, TABLES
 
 Tables = dict[str, pd.DataFrame]
+_TEXT = ARROW_TYPES["text"]
 
 
 class Ledger:
@@ -32,17 +34,22 @@ class Ledger:
         return self._table(name, columns).to_pandas(use_threads=False, split_blocks=True)
 
     def said(self, name: str, digests: pd.Series, *columns: str) -> pd.DataFrame:
-        """The rows of each digest in turn. `claim` is the digest's position in `digests`."""
+        """The rows of each digest in turn. `row` is their number, and `claim` a position in `digests`."""
         held = self._table(name, ("digest",))["digest"].to_numpy()
         starts = np.flatnonzero(np.diff(held, prepend=~held[:1]))
         run = pd.Index(held[starts]).get_indexer(digests)
         # A digest without rows is found at -1, where an empty run is added.
         lengths = np.append(np.diff(starts, append=len(held)), 0)[run]
         claim, rows = expand_runs(np.append(starts, 0)[run], lengths)
+        return pd.DataFrame(self.take(name, rows, *columns) | {"claim": claim, "row": rows}, copy=False)
+
+    def take(self, name: str, rows: Ints, *columns: str) -> dict[str, Any]:
+        """Arrays by name, for the rows of those numbers."""
         table = self._table(name, columns) if len(rows) else _empty(name).select(columns or [*TABLES[name]])
-        if not np.array_equal(rows, np.arange(len(table))):
-            table = table.take(rows)
-        return table.append_column("claim", [claim]).to_pandas(use_threads=False, split_blocks=True)
+        return {
+            column: (pd.array(values, dtype="str") if values.type == _TEXT else values.to_numpy()).take(rows)
+            for column, values in zip(table.column_names, table.columns, strict=True)
+        }
 
     def add(self, name: str, rows: Any) -> None:
         """Append the declared columns of a DataFrame, or of lists by name."""
@@ -53,14 +60,23 @@ class Ledger:
         self._added[name].clear()
         self.add(name, rows)
 
-    def save(self, state: str, version: str) -> None:
-        with next_file(state, version, self.snapshot.path if self.snapshot else None) as database:
-            for name in TABLES:
-                rows = pa.concat_tables([_empty(name), *self._added[name]])
-                if name in self._cleared:
-                    database.execute(f"DROP TABLE IF EXISTS {name}").from_arrow(rows).create(name)
-                elif len(rows):
-                    database.from_arrow(rows).insert_into(name)
+    @contextmanager
+    def saving(self) -> Iterator[Callable[[Tables, str, str], None]]:
+        """Start the next file. It counts once the yielded function gets its conclusions, state and version.
+
+        What the files said is the bulk of it, and is written on another core in the meantime.
+        """
+        with next_file(self.snapshot) as draft, ThreadPoolExecutor(1) as writer:
+            bulk = writer.submit(self._write, draft.database, SAID)
+
+            def publish(conclusions: Tables, state: str, version: str) -> None:
+                for name, table in conclusions.items():
+                    self.replace(name, table)
+                bulk.result()
+                self._write(draft.database, IMPORTS | CONCLUSIONS)
+                draft.finished = state, version
+
+            yield publish
 
     @property
     def next_id(self) -> int:
@@ -70,6 +86,14 @@ class Ledger:
         """The rows of `files` or `edits` that are not undone."""
         rows, log = self.read(name), self.read("log", "id", "undone")
         return rows[~rows["import_id"].isin(log["id"][log["undone"]])]
+
+    def _write(self, database: duckdb.DuckDBPyConnection, names: Iterable[str]) -> None:
+        for name in names:
+            rows = pa.concat_tables([_empty(name), *self._added[name]])
+            if name in self._cleared:
+                database.execute(f"DROP TABLE IF EXISTS {name}").from_arrow(rows).create(name)
+            elif len(rows):
+                database.from_arrow(rows).insert_into(name)
 
     def _table(self, name: str, columns: tuple[str, ...]) -> pa.Table:
         columns = columns or tuple(TABLES[name])

@@ -14,10 +14,10 @@ def agreed_numbers(claims: pd.DataFrame, said: pd.DataFrame) -> pd.DataFrame:
     disputed = claims["series"].duplicated(keep=False).to_numpy()[said["claim"]]
     if not disputed.any():
         return said
-    owners = claims[["grain", "stated", "maps", "legacy", "recency", *RESULT]].take(said["claim"][disputed])
+    owners = claims[["grain", "stated", "maps", "legacy", "arrival", *RESULT]].take(said["claim"][disputed])
     rows = said[disputed].assign(**{name: owners[name].to_numpy() for name in owners})
     # A later score corrects an earlier one at any grain, but for a best-of-one that was written as a result.
-    rows = rows.iloc[np.lexsort((rows["map_number"], rows["recency"], rows["grain"] > SERIES_GRAIN))]
+    rows = rows.iloc[np.lexsort((rows["map_number"], rows["arrival"], rows["grain"] > SERIES_GRAIN))]
     rows = rows.assign(whole=rows["stated"] & (rows["team_maps"] + rows["opponent_maps"] == rows["maps"]))
     rows = rows.assign(map_number=_reordered(rows))
     rows = rows.assign(map_number=_shifted(rows))
@@ -57,8 +57,8 @@ def _shifted(said: pd.DataFrame) -> pd.Series:
 
 def _withdrawn(said: pd.DataFrame) -> np.ndarray:
     """Maps beyond the end of a later account that is as fine and lists its whole series."""
-    whole = said[said["whole"]].groupby("series")[["recency", "grain", "map_number"]].last()
-    recency, grain, last_map = whole.reindex(said["series"]).to_numpy(float).T
+    whole = said[said["whole"]].groupby("series")[["arrival", "grain", "map_number"]].last()
+    arrival, grain, last_map = whole.reindex(said["series"]).to_numpy(float).T
     return (
-        (said["recency"] < recency) & (said["grain"] <= grain) & (said["map_number"] > last_map)
+        (said["arrival"] < arrival) & (said["grain"] <= grain) & (said["map_number"] > last_map)
     ).to_numpy()

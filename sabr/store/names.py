@@ -43,9 +43,3 @@ def name_table(kind: str, mentions: pd.DataFrame, chosen: Mapping[str, str]) -> 
         current=~names["id"].duplicated(keep="last"),
         country=countries.reindex(names["id"], fill_value="").array,
     )
-
-
-def pairs_of(mentions: pd.DataFrame, pairs: list[tuple[int, int]]) -> pd.DataFrame:
-    """Pairs of positions as rows of source, id, name, into_id and into_name."""
-    new, old = (mentions.take(side) for side in np.array(pairs, np.int64).reshape(-1, 2).T)
-    return new[["source", "id", "name"]].assign(into_id=old["id"].array, into_name=old["name"].array)

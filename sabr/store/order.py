@@ -15,6 +15,7 @@ def playing_order(claims: pd.DataFrame) -> pd.DataFrame:
     """The claims with their `strength`, and their match's `series` (its place), `start` and `public_id`.
 
     A finer claim is stronger than a coarser one, and then a later one than an earlier one.
+    `recency` ranks the claims by series and then by strength.
     """
     match, legacy = claims["match"].to_numpy(), claims["legacy"].to_numpy()
     by_strength = np.argsort(claims["grain"].to_numpy(), kind="stable")
@@ -39,9 +40,11 @@ def playing_order(claims: pd.DataFrame) -> pd.DataFrame:
         natural=_padded(first["match_id"]),
     )
     order = keys.sort_values(["start", "source", "day_order", "natural", "match_id"]).index
+    series, strength = np.argsort(order)[match], np.argsort(by_strength)
     return claims.assign(
-        strength=np.argsort(by_strength),
-        series=np.argsort(order)[match],
+        strength=strength,
+        series=series,
+        recency=np.argsort(np.lexsort((strength, series))),
         start=start.array.take(match),
         public_id=first["match_id"].array.take(match),
     )
@@ -73,7 +76,7 @@ def accounts_and_matches(
         claims[["series", "source", "digest", "legacy", "kind"]].assign(turned=turned).take(by_strength)
     )
     accounts = accounts.drop_duplicates(["series", "digest"], keep="last")
-    recency = accounts.sort_index().groupby("series").cumcount()
+    arrival = accounts.sort_index().groupby("series").cumcount()
     matches = {
         "match_id": claims["public_id"].array.take(leader),
         "date": claims["start"].array.take(leader),
@@ -81,7 +84,7 @@ def accounts_and_matches(
         "opponent_id": ids.take(teams[:, 1]),
         "scrim": last_known(accounts[["kind"]], accounts["series"].to_numpy())["kind"] == "scrim",
     }
-    return accounts.drop(columns="kind").assign(recency=recency), pd.DataFrame(matches)
+    return accounts.drop(columns="kind").assign(arrival=arrival), pd.DataFrame(matches)
 
 
 def _padded(ids: pd.Series) -> pd.Series:

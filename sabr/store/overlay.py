@@ -9,7 +9,7 @@ import pandas as pd
 from sabr.arrays import Flags, Ints, last_rows
 from sabr.game import KILLS_PER_ROUND, LINEUP_SIZE
 from sabr.league import BOX_SCORE, DETAILS
-from sabr.sources.frames import group_codes, last_known, only, swap_sides
+from sabr.sources.frames import group_codes, is_known, last_known, only, swap_sides
 from sabr.sources.layout import RESULT, ROUNDS
 from sabr.sources.scores import best_of, with_results
 from sabr.store.ledger import Ledger, Tables
@@ -48,9 +48,7 @@ def overlay(ledger: Ledger, concluded: Tables, wanted: Flags) -> Tables:
             rows["player"] = player[known.get_indexer(stint_keys(source, rows["stint"]))]
         return only(rows, rows["game"].to_numpy() >= 0)
 
-    rows = _players(
-        placed(said("said_players", "map_number", "stint", "side", "agent", *BOX_SCORE)), len(ids)
-    )
+    rows = _players(ledger, placed(said("said_players", "map_number", "stint", "side")), len(ids))
     maps.insert(5, "rounds", _rounds_played(maps, rows))
     series = _series(claims, maps).assign(**concluded["matches"][wanted].reset_index(drop=True))
     vetoes = said("said_vetoes", "step", "tag", "action", "map")
@@ -63,7 +61,7 @@ def overlay(ledger: Ledger, concluded: Tables, wanted: Flags) -> Tables:
         ),
         "details": _details(placed(said("said_details", "map_number", "stint", *DETAILS)), rows, len(ids)),
         "rounds": _rounds(placed(said("said_rounds")), maps),
-        "vetoes": _of_strongest(vetoes, "series").drop(columns="claim"),
+        "vetoes": _of_strongest(vetoes, "series").drop(columns=["claim", "row"]),
     }
 
 
@@ -78,20 +76,32 @@ def _maps(claims: pd.DataFrame, said: pd.DataFrame) -> tuple[pd.DataFrame, Ints]
     return maps.assign(pick=maps["pick"].fillna(0).astype(np.int64)), game
 
 
-def _players(said: pd.DataFrame, players: int) -> pd.DataFrame:
+def _players(ledger: Ledger, said: pd.DataFrame, players: int) -> pd.DataFrame:
     """One row a player and map. Someone whom a stronger account omits stays while the side has room."""
-    rows = said[["game", "side", "player", "agent", *BOX_SCORE, "claim"]]
     game, claim = said["game"].to_numpy(), said["claim"].to_numpy()
-    if (claim != claim[last_rows(game)][game]).any():
-        rows = last_known(rows, group_codes(game * players + said["player"].to_numpy()))
-        lineup = rows.groupby(2 * rows["game"] + rows["side"])["claim"]
-        kept = rows["claim"] == lineup.transform("max")
-        if not kept.all():
-            rows = rows[kept | (lineup.rank(method="max", ascending=False) <= LINEUP_SIZE)]
-    order = np.argsort(
-        ((2 * rows["game"] + rows["side"]) * players + rows["player"]).to_numpy(), kind="stable"
+    disputed = (np.bincount(game, claim != claim[last_rows(game)][game]) > 0)[game]
+    shared = said[disputed]
+    seat = group_codes(shared["game"] * players + shared["player"])
+    latest = shared.take(last_rows(seat))
+    lineup = latest.groupby(2 * latest["game"] + latest["side"])["claim"]
+    stays = (latest["claim"] == lineup.transform("max")) | (
+        lineup.rank(method="max", ascending=False) <= LINEUP_SIZE
     )
-    return rows.drop(columns="claim").take(order).reset_index(drop=True)
+
+    kept = np.append(np.flatnonzero(~disputed), np.flatnonzero(disputed)[last_rows(seat)][stays])
+    place = (2 * game + said["side"].to_numpy()) * players + said["player"].to_numpy()
+    order = np.argsort(place[kept], kind="stable")
+    rows = {name: said[name].to_numpy()[kept[order]] for name in ("game", "side", "player", "row")}
+    # The figures are the bulk of a league, so each is fetched once: from the last row that has it.
+    row, landed = rows.pop("row"), np.argsort(order, kind="stable")[len(kept) - stays.sum() :]
+    for name in ("agent", *BOX_SCORE):
+        if len(shared):
+            known = is_known(pd.Series(ledger.take("said_players", shared["row"].to_numpy(), name)[name]))
+            last = last_rows(seat)
+            last[seat[known]] = np.flatnonzero(known)
+            row[landed] = shared["row"].to_numpy()[last][stays]
+        rows |= ledger.take("said_players", row, name)
+    return pd.DataFrame(rows, copy=False)
 
 
 def _details(said: pd.DataFrame, rows: pd.DataFrame, players: int) -> pd.DataFrame:

@@ -8,10 +8,10 @@ import pandas as pd
 from sabr.arrays import Ints, last_rows
 from sabr.sources.batch import SEAT
 from sabr.sources.frames import group_codes, is_known, name_keys
-from sabr.sources.riot.rows import MATCH_ID
+from sabr.sources.layout import SIDES
+from sabr.store.claims import is_from_riot
 from sabr.store.ledger import Ledger, Tables
 
-SIDES = ("team", "opponent")
 # Fewer rows of a side could be equal by chance.
 FEWEST_PLAYERS = 4
 _MAIN_COLUMNS = {
@@ -63,7 +63,7 @@ def record(ledger: Ledger, tables: Tables) -> None:
 def filled_columns(tables: Tables) -> str:
     """Versions of one file fill the same columns, and different sources seldom do."""
     listed = [(name, tables[table][name]) for table, names in _MAIN_COLUMNS.items() for name in names]
-    riot = ["riot"] if tables["series"]["match_id"].str.contains(MATCH_ID).any() else []
+    riot = ["riot"] if is_from_riot(tables["series"]).any() else []
     return " ".join([name for name, values in listed if is_known(values).any()] + riot)
 
 

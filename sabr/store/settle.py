@@ -2,24 +2,24 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags
 from sabr.sources.frames import digests
-from sabr.sources.riot.rows import LINEUP_ID, MATCH_ID
-from sabr.store.claims import live_claims
+from sabr.sources.riot.rows import LINEUP_ID
+from sabr.store.claims import is_from_riot, live_claims
 from sabr.store.cores import with_core_teams
 from sabr.store.fixtures import open_fixtures
 from sabr.store.format1.pins import format1_pins
 from sabr.store.identity.edits import edited, face_each_other
-from sabr.store.identity.matches import Matches, same_matches
+from sabr.store.identity.matches import same_matches
 from sabr.store.identity.players import identify_players
 from sabr.store.identity.rosters import Rosters
 from sabr.store.identity.teams import identify_teams
 from sabr.store.ledger import Ledger, Tables
-from sabr.store.names import name_table, pairs_of
+from sabr.store.names import name_table
 from sabr.store.order import accounts_and_matches, playing_order
 
 
@@ -32,84 +32,67 @@ class Settled:
     renames: pd.DataFrame  # source, name, into_name
     failed_merges: list[str]
 
-    @property
+    @cached_property
     def version(self) -> str:
         """A hash of all that a league is made from."""
         names = self.tables["names"]
         content = [
             self.tables["matches"],
             self.tables["accounts"].drop(columns="source"),
-            self.tables["stints"].drop(columns="source").drop_duplicates(),
-            names[names["current"]],
+            self.tables["stints"].drop(columns="source"),
+            names.loc[names["current"], ["id", "name", "country"]],
             self.tables["fixtures"],
         ]
-        hashes = [np.sort(digests(table.reset_index(drop=True))) for table in content]
-        return hashlib.sha256(np.concatenate(hashes).tobytes()).hexdigest()[:16]
+        hashes = [np.unique(digests(table)) for table in content if len(table)]
+        return hashlib.sha256(b"".join(part.tobytes() for part in hashes)).hexdigest()[:16]
 
 
 def settle(ledger: Ledger) -> Settled:
     claims, aliases = _with_riot_teams(ledger, live_claims(ledger))
     team_pins, player_pins = format1_pins(ledger, claims)
-    edits = ledger.in_force("edits")
-    edits = edits.assign(
-        **{name: edits[name].map(lambda id: aliases.get(id, id)) for name in ("id", "into_id")}
-    )
-
-    def find_teams(
-        matches: Matches,
-    ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, dict[str, str], list[str]]:
-        teams = identify_teams(claims, matches, team_pins)
-        ids, chosen, failed = edited(teams.sides, edits[edits["kind"] == "team"], face_each_other)
-        sides = teams.sides.assign(id=ids)
-        return sides, pairs_of(sides, teams.renames), pairs_of(sides, teams.doubts), chosen, failed
+    edits = ledger.in_force("edits").replace({"id": aliases, "into_id": aliases} if aliases else {})
 
     matches = same_matches(ledger, claims)
-    sides, renames, team_doubts, chosen, failed = find_teams(matches)
-    if claims["source"].nunique() > 1 and (len(renames) or (edits["kind"] == "team").any()):
+    teams = edited(
+        identify_teams(claims, matches, team_pins), edits[edits["kind"] == "team"], face_each_other
+    )
+    ids = teams.mentions["id"].array
+    if claims["source"].nunique() > 1 and (teams.renames or (edits["kind"] == "team").any()):
         # Once two names are known to be one team, more matches may turn out to be one.
-        labels = {"team_label": sides["id"].array[::2], "opponent_label": sides["id"].array[1::2]}
-        matches = same_matches(ledger, claims.assign(**labels))
-    claims = claims.assign(match=matches.match, crossed=matches.crossed)
-    claims = playing_order(claims)
+        matches = same_matches(ledger, claims.assign(team_label=ids[::2], opponent_label=ids[1::2]))
+    claims = playing_order(claims.assign(match=matches.match, crossed=matches.crossed))
+    rosters = Rosters(ledger, claims, teams.mentions["id"], player_pins)
+    players = edited(identify_players(ledger, rosters), edits[edits["kind"] == "player"], rosters.share_a_map)
 
-    rosters = Rosters(ledger, claims, sides["id"], player_pins)
-    players = identify_players(ledger, rosters)
-
-    def share_a_map(flagged: Flags) -> bool:
-        rows = flagged[rosters.stint]
-        return not pd.MultiIndex.from_arrays([rosters.claim[rows], rosters.map[rows]]).is_unique
-
-    stints = rosters.stints.assign(given=rosters.stints["id"] != "", id=players.ids)
-    stints["id"], _, failed_players = edited(stints, edits[edits["kind"] == "player"], share_a_map)
-
-    recency = np.argsort(np.lexsort((claims["strength"], claims["series"])))
-    official, legacy = (claims["kind"] != "scrim").to_numpy(), claims["legacy"].to_numpy()
-    latest = np.zeros(len(stints), np.int64)
-    np.maximum.at(latest, rosters.stint, (recency + len(claims) * official)[rosters.claim])
-    sides["given"] &= ~sides["id"].str.contains(LINEUP_ID)
-    team_names = name_table("team", sides.assign(recency=recency.repeat(2)), chosen)
-    old = stints["source"].isin(claims["source"][legacy])
-    player_names = name_table("player", stints.assign(recency=latest, legacy=old), {})
-
+    sides = teams.mentions.assign(recency=claims["recency"].to_numpy().repeat(2))
+    # The names of Riot's teams are made up, so any other outranks them.
+    sides["given"] &= ~sides["id"].str.contains(LINEUP_ID, regex=False)
+    team_names = name_table("team", sides, teams.chosen_names)
     accounts, table = accounts_and_matches(claims, sides, team_names)
-    fixtures, newcomers = open_fixtures(ledger, table, sides.assign(recency=recency.repeat(2)), team_names)
-    doubts = [team_doubts.assign(kind="team"), pairs_of(stints, players.doubts).assign(kind="player")]
+    fixtures, newcomers = open_fixtures(ledger, table, sides, team_names)
+    doubts = [
+        teams.pairs(teams.doubts).assign(kind="team"),
+        players.pairs(players.doubts).assign(kind="player"),
+    ]
+    suggestions = pd.concat(doubts).drop_duplicates(["kind", "id", "into_id"])
     tables = {
         "matches": table,
         "accounts": accounts,
-        "stints": stints[["source", "stint"]].assign(player_id=stints["id"]),
-        "names": pd.concat([team_names, newcomers, player_names], ignore_index=True),
+        "stints": players.mentions[["source", "stint"]].assign(player_id=players.mentions["id"]),
+        "names": pd.concat([team_names, newcomers, name_table("player", players.mentions, {})]),
         "fixtures": fixtures,
-        "suggestions": pd.concat(doubts).query("id != into_id").drop_duplicates(["kind", "id", "into_id"]),
+        "suggestions": suggestions[suggestions["id"] != suggestions["into_id"]],
     }
-    return Settled(tables, claims, renames, failed + failed_players)
+    return Settled(tables, claims, teams.pairs(teams.renames), teams.failed_merges + players.failed_merges)
 
 
 def save(ledger: Ledger, settled: Settled) -> None:
-    for name, table in settled.tables.items():
-        ledger.replace(name, table)
-    state = "simulated" if is_simulated(ledger) else "real"
-    ledger.save(state if len(settled.claims) else "empty", settled.version)
+    with ledger.saving() as publish:
+        publish(settled.tables, state_of(ledger, settled), settled.version)
+
+
+def state_of(ledger: Ledger, settled: Settled) -> str:
+    return "empty" if settled.claims.empty else "simulated" if is_simulated(ledger) else "real"
 
 
 def is_simulated(ledger: Ledger) -> bool:
@@ -118,7 +101,7 @@ def is_simulated(ledger: Ledger) -> bool:
 
 
 def _with_riot_teams(ledger: Ledger, claims: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
-    digests = claims.loc[claims["match_id"].str.contains(MATCH_ID), "digest"].drop_duplicates()
+    digests = claims.loc[is_from_riot(claims), "digest"].drop_duplicates()
     if digests.empty:
         return claims, {}
     rows = ledger.said("said_players", digests, "digest", "side", "stint")

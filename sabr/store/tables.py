@@ -150,7 +150,7 @@ CONCLUSIONS: dict[str, Columns] = {
         "series": whole("The row in `matches`, which is in playing order"),
         **_SOURCE,
         **_DIGEST,
-        "recency": whole("Its place among the match's accounts, from the first imported"),
+        "arrival": whole("Its place among the match's accounts, from the first imported"),
         "turned": flag("Whether the file has the sides the other way round"),
         "legacy": flag("As in `files`"),
     },

@@ -37,23 +37,31 @@ def latest_claims(ledger: Ledger) -> pd.DataFrame:
 
 
 def succession(
-    ledger: Ledger, batch: Batch, filled: str, files: pd.DataFrame, earlier: pd.DataFrame, *, eager: bool
+    ledger: Ledger,
+    batch: Batch,
+    new: pd.DataFrame,
+    filled: str,
+    files: pd.DataFrame,
+    earlier: pd.DataFrame,
+    *,
+    eager: bool,
 ) -> Succession:
     """A file succeeds a source whose rows it mostly repeats, in the same columns.
 
     Under the same name its columns may differ and it may have been trimmed. `eager` takes half for most.
     """
     namesakes = files.loc[files["name"] == batch.origin, "source"]
-    alike = files.loc[files["filled"] == filled, "source"]
-    old = earlier[earlier["source"].isin(pd.concat([namesakes, alike]))].reset_index(drop=True)
-    old["same_name"] = old["source"].isin(namesakes)
-    if old.empty or batch.series.empty:
+    alike = earlier["source"].isin(files.loc[files["filled"] == filled, "source"])
+    small = (
+        pd.Series(_rows(earlier), earlier.index).groupby(earlier["source"]).transform("sum")
+        <= 2 * _rows(new).sum()
+    )
+    old = earlier.assign(same_name=earlier["source"].isin(namesakes))
+    old = old[old["same_name"] | alike & small].reset_index(drop=True)
+    if old.empty or new.empty:
         # A list of fixtures has no results to know it by.
-        listed = (
-            namesakes[~namesakes.isin(earlier["source"])] if batch.series.empty or len(batch.fixtures) else []
-        )
-        return Succession(max(listed, default=None), old[:0], old[:0], old[:0])
-    new = with_series(ledger, batch.series[["digest"]])
+        lists = namesakes[~namesakes.isin(earlier["source"])] if new.empty or len(batch.fixtures) else []
+        return Succession(max(lists, default=None), old[:0], old[:0], old[:0])
 
     pairs = _pairs(ledger, old, new, any_time=False)
     sure = _one_to_one(pairs[pairs["sure"]], old["source"].to_numpy())
@@ -130,7 +138,7 @@ def _succeeded(
 
 def _rows(claims: pd.DataFrame) -> np.ndarray:
     """How many rows each claim has, at its own grain."""
-    return claims[["player_rows", "maps"]].max(axis="columns").clip(lower=1).to_numpy()
+    return np.maximum(claims["player_rows"].to_numpy(), claims["maps"].to_numpy()).clip(min=1)
 
 
 def _repeated_rows(

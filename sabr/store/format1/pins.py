@@ -7,7 +7,7 @@ from sabr.arrays import Flags
 from sabr.store.claims import claims_of, with_series
 from sabr.store.format1.teams import team_ids
 from sabr.store.identity.edits import edited, face_each_other
-from sabr.store.identity.groups import slugs, unique_ids
+from sabr.store.identity.groups import Identified, slugs, unique_ids
 from sabr.store.ledger import Ledger, Tables
 from sabr.store.said import by_side
 
@@ -69,7 +69,9 @@ def _merged_teams(ledger: Ledger, ids: pd.Series, names: pd.Series) -> dict[str,
     edits = ledger.in_force("edits")
     newer = ledger.read("files").query("not legacy")["import_id"].min()
     edits = edits[(edits["kind"] == "team") & (edits["action"] == "merge") & ~(edits["import_id"] > newer)]
-    merged, _, _ = edited(pd.DataFrame({"id": ids, "name": names}), edits, face_each_other)
+    merged = edited(Identified(pd.DataFrame({"id": ids, "name": names})), edits, face_each_other).mentions[
+        "id"
+    ]
     return dict(zip(ids[ids != merged], merged[ids != merged], strict=True))
 
 

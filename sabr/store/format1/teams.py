@@ -7,8 +7,8 @@ import pandas as pd
 
 from sabr.arrays import Ints, last_rows
 from sabr.sources.frames import group_codes, swap_sides
+from sabr.sources.layout import SIDES
 from sabr.store.identity.groups import Groups
-from sabr.store.said import SIDES
 
 _SAME_MATCH_WITHIN = pd.Timedelta(days=2)
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from sabr.arrays import ONE_DAY, Flags, Ints
 from sabr.sources.frames import is_known, name_keys
+from sabr.store.claims import is_from_riot
 from sabr.store.ledger import Ledger
 from sabr.store.names import without_sponsors
 from sabr.store.said import by_side, hashed
@@ -35,6 +36,7 @@ def compare(ledger: Ledger, claims: pd.DataFrame, *, any_time: bool = False) -> 
     when = np.where(any_time & (marks["kind"] == _BOX), 0, day[owner])
     by_mark = owner[_neighbours(marks["mark"].to_numpy(), when)]
     by_mark = by_mark[source[by_mark[:, 0]] != source[by_mark[:, 1]]]
+    by_mark = by_mark[~is_from_riot(claims)[by_mark].all(axis=1)]
     pairs = np.sort(np.concatenate([bonded, by_id, by_mark]), axis=1)
     return _agreement(
         claims, marks, pd.DataFrame(pairs, columns=["a", "b"]).drop_duplicates(ignore_index=True)

@@ -4,6 +4,7 @@ An edit remembers the name beside the id, because a made-up id gives way once a 
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from sabr.arrays import Flags
 from sabr.errors import SabrError
 from sabr.sources.cells import as_text
 from sabr.sources.frames import name_keys
+from sabr.store.identity.groups import Identified
 
 
 def find(names: pd.DataFrame, kind: str, wanted: str) -> tuple[str, str]:
@@ -35,34 +37,30 @@ def holders(names: pd.DataFrame, wanted_id: str, name: str) -> list[str]:
     return sorted(set(names.loc[name_keys(names["name"]) == key, "id"]))
 
 
-def edited(
-    mentions: pd.DataFrame, edits: pd.DataFrame, meet: Callable[[Flags], bool]
-) -> tuple[pd.Series, dict[str, str], list[str]]:
-    """The ids of mentions (id, name, given) after the edits, the names chosen, and why any merge fails.
-
-    `meet` says whether any two of the flagged mentions are in one match.
-    """
+def edited(found: Identified, edits: pd.DataFrame, meet: Callable[[Flags], bool]) -> Identified:
+    """`meet` says whether any two of the flagged mentions are in one match."""
+    mentions = found.mentions
     ids, chosen, problems = mentions["id"], dict[str, str](), []
     for edit in edits.itertuples():
         renamed = pd.DataFrame({"id": list(chosen), "name": list(chosen.values())}, dtype="str")
         names = pd.concat([mentions[["name"]].assign(id=ids), renamed])
-        found, others = holders(names, edit.id, edit.name), holders(names, edit.into_id, edit.into_name)
-        if len(found) != 1:
+        meant, others = holders(names, edit.id, edit.name), holders(names, edit.into_id, edit.into_name)
+        if len(meant) != 1:
             continue
-        [old], others = found, [other for other in others if other != found[0]]
+        [old], others = meant, [other for other in others if other != meant[0]]
         new = others[0] if len(others) == 1 else old
         if edit.action == "rename" and mentions["given"][ids == old].any():
             # A later file may use the new name. It joins, unless it has an id of its own.
             old, new = old if mentions["given"][ids == new].any() else new, old
         if old != new and meet(np.asarray(ids.isin([old, new]))):
             problems.append(f"{edit.name} and {edit.into_name} cannot be one: they are in the same match.")
-            new = found[0]
+            new = meant[0]
         elif old != new:
             ids = ids.mask(ids == old, new)
             chosen.pop(old, None)
         if edit.action == "rename":
             chosen[new] = edit.into_name
-    return ids, chosen, problems
+    return replace(found, mentions=mentions.assign(id=ids), chosen_names=chosen, failed_merges=problems)
 
 
 def face_each_other(sides: Flags) -> bool:

@@ -3,12 +3,32 @@
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from sabr.arrays import Flags, Ints
+
+
+@dataclass(frozen=True)
+class Identified:
+    """Mentions with our `id`, and whether their source has `given` one.
+
+    renames, doubts: pairs of mentions, the newer first, that were joined under two names or that may be one.
+    """
+
+    mentions: pd.DataFrame
+    renames: list[tuple[int, int]] = field(default_factory=list)
+    doubts: list[tuple[int, int]] = field(default_factory=list)
+    chosen_names: dict[str, str] = field(default_factory=dict)
+    failed_merges: list[str] = field(default_factory=list)
+
+    def pairs(self, pairs: list[tuple[int, int]]) -> pd.DataFrame:
+        """As rows of source, id, name, into_id and into_name."""
+        named = self.mentions[["source", "id", "name"]]
+        new, old = (named.take(side) for side in np.array(pairs, np.int64).reshape(-1, 2).T)
+        return new.assign(into_id=old["id"].array, into_name=old["name"].array)
 
 
 @dataclass(eq=False)

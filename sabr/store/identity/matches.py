@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags, Ints, last_rows
-from sabr.sources.frames import group_codes, name_keys
+from sabr.arrays import Flags, Ints
+from sabr.sources.frames import group_codes
 from sabr.store.identity.comparison import compare
 from sabr.store.ledger import Ledger
 
@@ -27,18 +27,21 @@ class Matches:
 
 def same_matches(ledger: Ledger, claims: pd.DataFrame) -> Matches:
     """A match takes one claim from each source, the best supported first."""
-    pairs = compare(ledger, claims.assign(bond=_bonds(claims)))
-    legacy = claims["legacy"].to_numpy()
+    bond = _bonds(claims)
+    if claims["source"].nunique() <= 1 and pd.Index(bond).is_unique:
+        nothing = pd.DataFrame({"a": [], "b": [], "crossed": []})
+        return Matches(np.arange(len(claims)), np.zeros(len(claims), bool), nothing)
+    pairs = compare(ledger, claims.assign(bond=bond))
     pairs = best_first(pairs[pairs["bonded"] | is_same_match(pairs, claims)])
-    match, crossed, source = list(range(len(claims))), [False] * len(claims), claims["source"].tolist()
+    match, crossed = list(range(len(claims))), [False] * len(claims)
     # Format 1 has settled its own matches, so it counts as one more source.
-    origins = [(origin, 0) if old else (origin,) for origin, old in zip(source, legacy, strict=True)]
+    source = claims["source"].to_numpy()
+    origins = np.column_stack([source, np.where(claims["legacy"], 0, source)])
     members: dict[int, list[int]] = {}
     joined = []
     for row, a, b, across, bonded in pairs[["a", "b", "crossed", "bonded"]].itertuples():
         ours, theirs = members.get(match[a], [a]), members.get(match[b], [b])
-        taken = {origin for claim in ours for origin in origins[claim]}
-        if match[a] == match[b] or not (bonded or all(taken.isdisjoint(origins[it]) for it in theirs)):
+        if match[a] == match[b] or not (bonded or set(origins[ours].flat).isdisjoint(origins[theirs].flat)):
             continue
         turn = crossed[a] ^ crossed[b] ^ across
         for claim in theirs:
@@ -76,19 +79,9 @@ def best_first(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def _bonds(claims: pd.DataFrame) -> Ints:
-    """Equal for an entry's claims, for one id in format 1, and for a match that a file lists twice."""
-    legacy = claims["legacy"].to_numpy()
-    bond = claims["entry"].to_numpy(copy=True)
-    old = claims[legacy]
-    first_of_id = old.groupby("match_id")["entry"].transform("first")
-    twice = claims[(claims["box"] != 0) & claims["box"].duplicated(keep=False) & ~legacy]
-    teams = (name_keys(twice[side]) for side in ("team", "opponent"))
-    copy = group_codes(twice["source"], twice["box"], twice["date"].dt.normalize(), *teams)
-    for entries, bonded in (
-        (old["entry"], first_of_id),
-        (twice["entry"], twice["entry"].iloc[last_rows(copy)[copy]]),
-    ):
-        renumbered = pd.Series(bonded.to_numpy(), entries.to_numpy()).groupby(level=0).first()
-        found = renumbered.index.get_indexer(bond)
-        bond[found >= 0] = renumbered.to_numpy()[found[found >= 0]]
-    return bond
+    """Equal for the claims of one entry, and for those of one match id in format 1."""
+    old = claims[claims["legacy"]]
+    if old.empty:
+        return claims["entry"].to_numpy()
+    first_of_id = old.groupby("match_id")["entry"].transform("first").groupby(old["entry"]).first()
+    return claims["entry"].map(first_of_id).fillna(claims["entry"]).to_numpy(np.int64)

@@ -1,15 +1,13 @@
 """Which stints are the same player. A stint is a name, with its id if any, at one team in one source."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.sources.frames import group_codes
 from sabr.store.identity.comparison import has_time
-from sabr.store.identity.groups import Groups, first_of
-from sabr.store.identity.rosters import Rosters
+from sabr.store.identity.groups import Group, Groups, Identified, first_of
+from sabr.store.identity.rosters import Circle, Rosters
 from sabr.store.identity.stat_lines import twin_stints
 from sabr.store.ledger import Ledger
 
@@ -17,24 +15,16 @@ from sabr.store.ledger import Ledger
 CLOSE_TIE, ENOUGH_TIES = 4, 2
 
 
-@dataclass(frozen=True)
-class PlayerIds:
-    """Each stint's id, and pairs of stints of one name that nothing connects, the newer first."""
-
-    ids: pd.Series
-    doubts: list[tuple[int, int]] = field(default_factory=list)
-
-
-def identify_players(ledger: Ledger, rosters: Rosters) -> PlayerIds:
+def identify_players(ledger: Ledger, rosters: Rosters) -> Identified:
     stints = rosters.stints
-    if (stints["id"] != "").all():
-        return PlayerIds(stints["id"])
+    if stints["given"].all():
+        return Identified(stints)
     foes = _seen_apart(rosters)
     # Within a source a name is one player, unless the matches or the ids show that it has several holders.
     name = rosters.name
     labels = stints["id"].where(stints["id"] != "", stints["pin"])
-    holders = pd.Series(name)[labels != ""].groupby(labels).first()
-    several = np.isin(name, np.r_[name[foes[:, 0]], holders[holders.duplicated()]])
+    holders = pd.DataFrame({"name": name, "label": labels})[labels != ""].drop_duplicates()["name"]
+    several = np.isin(name, np.r_[name[foes[:, 0]], holders[holders.duplicated()]], kind="table")
     together = group_codes(stints["source"].to_numpy(), np.where(several, -1 - np.arange(len(name)), name))
 
     players = _Players(rosters, Groups(stints, foes, together))
@@ -43,7 +33,9 @@ def identify_players(ledger: Ledger, rosters: Rosters) -> PlayerIds:
     for namesakes in players.groups.in_question():
         players.join_by_team(namesakes)
         players.join_by_ties(namesakes)
-    return PlayerIds(players.groups.ids(stints["official"].to_numpy()), players.doubts)
+    return Identified(
+        stints.assign(id=players.groups.ids(stints["official"].to_numpy())), doubts=players.doubts
+    )
 
 
 def _seen_apart(rosters: Rosters) -> Ints:
@@ -71,6 +63,7 @@ class _Players:
         self.groups, self._rosters = groups, rosters
         self._source, self._team = rosters.stints["source"].tolist(), rosters.team.tolist()
         self._maps = np.bincount(rosters.stint).tolist()
+        self._circles: dict[Group, tuple[int, Circle]] = {}
         self.doubts: list[tuple[int, int]] = []
 
     def join_by_team(self, namesakes: list[int]) -> None:
@@ -88,7 +81,11 @@ class _Players:
         speakers = list({groups[stint]: stint for stint in reversed(namesakes)}.values())
         known: list[int] = []
         for stint in sorted(speakers, key=lambda it: (not groups[it].has_id, -self._size(it), it)):
-            ties = {other: self._ties(stint, other) for other in known if groups.can_join(other, stint)}
+            possible = [other for other in known if groups.can_join(other, stint)]
+            if len(possible) == 1 and self._share_a_source(possible[0], stint):
+                groups.join(possible[0], stint)
+                continue
+            ties = {other: self._ties(stint, other) for other in possible}
             ranked = sorted(ties, key=lambda other: -ties[other])
             rivals = (
                 len(ranked) > 1 and ties[ranked[0]] == ties[ranked[1]] and not groups.can_join(*ranked[:2])
@@ -110,7 +107,14 @@ class _Players:
         return not ours.isdisjoint(theirs)
 
     def _ties(self, first: int, second: int) -> int:
-        (close, met), (also_close, also_met) = (
-            self._rosters.circle(self.groups[stint].members) for stint in (first, second)
-        )
+        (close, met), (also_close, also_met) = (self._circle(self.groups[it]) for it in (first, second))
         return CLOSE_TIE * len(close & also_close) + len(met & also_met)
+
+    def _circle(self, group: Group) -> Circle:
+        """Groups only grow, so only the circles of new members are added."""
+        counted, (close, met) = self._circles.get(group) or (0, (set(), set()))
+        if counted < len(group.members):
+            also_close, also_met = self._rosters.circle(group.members[counted:])
+            close, met = close | also_close, met | also_met
+            self._circles[group] = len(group.members), (close, met)
+        return close, met

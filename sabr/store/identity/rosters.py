@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Ints, last_rows
+from sabr.arrays import Flags, Ints, last_rows
 from sabr.sources.frames import name_keys
 from sabr.store.identity.groups import Lists
 from sabr.store.ledger import Ledger, expand_runs
@@ -17,8 +17,8 @@ Circle = tuple[set[int], set[int]]
 class Rosters:
     """For each player row: its `claim`, `map` number, `side` (2 * claim + side) and `stint`.
 
-    For each stint: its row of `stints` (source, stint, id, pin, name, key, country, apart, official), and
-    the codes of its `name` and its `team`. pins: source, stint, pin.
+    For each stint: its row of `stints` (source, stint, id, pin, name, key and what `name_table` needs),
+    and the codes of its `name` and its `team`. pins: source, stint, pin.
     """
 
     def __init__(self, ledger: Ledger, claims: pd.DataFrame, team_ids: pd.Series, pins: pd.DataFrame) -> None:
@@ -33,36 +33,34 @@ class Rosters:
 
         said = ledger.read("said_stints").rename(columns={"player": "name", "player_id": "id"})
         stints = said.take(pd.Index(said["stint"]).get_indexer(written[last])).reset_index(drop=True)
-        official = (claims["kind"] != "scrim").to_numpy()[self.claim]
+        # A stint's latest official match if it has one, else its latest scrim.
+        official = (claims["kind"] != "scrim").to_numpy()
+        latest = np.zeros(len(keys), np.int64)
+        np.maximum.at(latest, self.stint, (claims["recency"].to_numpy() + len(claims) * official)[self.claim])
+        pinned = pins["pin"].set_axis(stint_keys(pins["source"], pins["stint"]))
         self.stints = stints.assign(
             source=source[last],
             key=name_keys(stints["name"]),
-            official=np.bincount(self.stint, official, len(keys)) > 0,
-            pin=pins["pin"]
-            .set_axis(stint_keys(pins["source"], pins["stint"]))
-            .reindex(keys, fill_value="")
-            .array,
+            given=stints["id"] != "",
+            pin=pinned.reindex(keys, fill_value="").array if len(pins) else "",
+            official=latest >= len(claims),
+            recency=latest,
+            legacy=claims["legacy"].to_numpy()[self.claim[last]],
         )
         self.name = pd.factorize(self.stints["key"])[0]
-        self._circles: dict[int, Circle] = {}
 
     def circle(self, stints: list[int]) -> Circle:
         """Their team-mates and opposing teams (as negative codes), and all the players in their matches."""
-        for stint in stints:
-            if stint not in self._circles:
-                self._circles[stint] = self._circle(stint)
-        close, met = zip(*(self._circles[stint] for stint in stints), strict=True)
-        return set().union(*close), set().union(*met)
-
-    def _circle(self, stint: int) -> Circle:
-        sides = self._sides_of[stint]
+        sides = np.unique(np.concatenate([self._sides_of[stint] for stint in stints]))
         starts = self._first_rows[sides // 2]
         which, rows = expand_runs(starts, self._first_rows[sides // 2 + 1] - starts)
-        names, own = self.name[self.stint[rows]], {self.name[stint]}
-        close = (
-            names[self.side[rows] == sides[which]].tolist() + (-1 - self._team_of_side[sides ^ 1]).tolist()
-        )
-        return set(close) - own, set(names.tolist()) - own
+        names, own = self.name[self.stint[rows]], set(self.name[stints].tolist())
+        mates, faced = names[self.side[rows] == sides[which]], -1 - self._team_of_side[sides ^ 1]
+        return {*mates.tolist(), *faced.tolist()} - own, set(names.tolist()) - own
+
+    def share_a_map(self, stints: Flags) -> bool:
+        rows = stints[self.stint]
+        return not pd.MultiIndex.from_arrays([self.claim[rows], self.map[rows]]).is_unique
 
     @cached_property
     def _sides_of(self) -> Lists:

@@ -15,7 +15,10 @@ def twin_stints(ledger: Ledger, rosters: Rosters) -> list[tuple[int, int]]:
     One line could be a slip. So one name must hold the other, as "OWL quill" does, or the lines must agree in
     several series, or a stint without an id must consist of nothing but lines of a player who has one.
     """
-    lines = _lines_under_other_names(ledger, rosters)
+    listed = rosters.claims.loc[rosters.claims["player_rows"] > 0, "match"]
+    if listed.is_unique:
+        return []
+    lines = _lines_under_other_names(ledger, rosters, listed.index[listed.duplicated(keep=False)])
     pairs = lines.merge(lines, on=["seat", "kills", "deaths", "assists"]).query("source_x > source_y")
     counts = pairs.groupby(["stint_x", "stint_y"])["seat"].agg(["nunique", "size"]).sort_values("size")
     stints, maps = rosters.stints, np.bincount(rosters.stint)
@@ -30,11 +33,9 @@ def twin_stints(ledger: Ledger, rosters: Rosters) -> list[tuple[int, int]]:
     return _unknown_to_each_other(twins, rosters)
 
 
-def _lines_under_other_names(ledger: Ledger, rosters: Rosters) -> pd.DataFrame:
-    """In matches that several claims share, the rows whose name only one of them has."""
+def _lines_under_other_names(ledger: Ledger, rosters: Rosters, shared: pd.Index) -> pd.DataFrame:
+    """Of the claims that share a match, the rows whose name only one of them has."""
     claims = rosters.claims
-    listed = claims[claims["player_rows"] > 0]
-    shared = listed.index[listed["match"].duplicated(keep=False)]
     at = np.flatnonzero(np.isin(rosters.claim, shared, kind="table"))
     lines = ledger.said("said_players", claims["digest"][shared], "kills", "deaths", "assists")
     claim, stint = rosters.claim[at], rosters.stint[at]

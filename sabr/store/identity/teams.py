@@ -1,14 +1,13 @@
 """Which names, in which sources, are the same team: by id, then by shared matches, then by name."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from sabr.arrays import Ints, last_rows
 from sabr.sources.frames import group_codes, name_keys
-from sabr.store.identity.groups import Groups, Lists
+from sabr.store.identity.groups import Groups, Identified, Lists
 from sabr.store.identity.matches import Matches
 from sabr.store.names import without_sponsors
 from sabr.store.said import by_side
@@ -16,17 +15,11 @@ from sabr.store.said import by_side
 FEWEST_SHARED_SERIES = 2
 
 
-@dataclass(frozen=True)
-class TeamIds:
-    """`sides` has two rows a claim, with the team's `id`. The pairs hold rows of `sides`, the newer first."""
+def identify_teams(claims: pd.DataFrame, matches: Matches, pins: pd.DataFrame) -> Identified:
+    """Two sides a claim. They are joined as mentions: a name, with its id if any, in one source.
 
-    sides: pd.DataFrame
-    renames: list[tuple[int, int]] = field(default_factory=list)
-    doubts: list[tuple[int, int]] = field(default_factory=list)
-
-
-def identify_teams(claims: pd.DataFrame, matches: Matches, pins: pd.DataFrame) -> TeamIds:
-    """A mention is a name, with its id if any, in one source. pins: source, id, key, pin."""
+    pins: source, id, key, pin.
+    """
     sides = _sides(claims, pins).assign(match=matches.match.repeat(2))
     # In order of seniority, which decides whose name becomes the id.
     senior = sides.sort_values(["source", "date", "key"])
@@ -39,7 +32,7 @@ def identify_teams(claims: pd.DataFrame, matches: Matches, pins: pd.DataFrame) -
     teams.join_by_name()
     official = np.bincount(sides["mention"], sides["official"]) > 0
     ids = teams.groups.ids(official).array.take(sides["mention"])
-    return TeamIds(
+    return Identified(
         sides.assign(written_id=sides["id"], given=sides["id"] != "", id=ids), teams.renames, teams.doubts
     )
 
