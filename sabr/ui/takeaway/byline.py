@@ -10,5 +10,5 @@ SIMULATED = "Simulated league: every player, team and result is made up"
 
 def byline(view: View) -> str:
     scrims = ", scrims included" if view.ratings.settings.scrims else ""
-    source = "simulated" if view.ratings.dataset.simulated else credit()
+    source = "simulated" if view.ratings.dataset.simulated else credit(scrims=view.ratings.settings.scrims)
     return f"{MODEL_TITLES[view.model]} model{scrims} · As of {words.day(view.day)} · Data: {source}"
