@@ -1,5 +1,7 @@
 """Change any of a team's seats, or fill five empty ones, and see what the line-up would be worth."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from sabr.api import rosters
@@ -16,18 +18,29 @@ view = open_page()
 if not view.ratings.table("summary")["player_maps"].iloc[0]:
     stop(words.NO_PLAYER_STATS)
 
+if view.model != "career":
+    show(markup.note("Only the career model rates a team by its players, so this page uses it.", "slim"))
+    view = replace(view, ratings=view.career, model="career")
+
 desk = roster_address.read(view)
 about = "Choose a seat, then sign someone for it. The address keeps your work."
 links = [
     ("Team page", view.href("team", team=desk.roster.team_id)),
     ("Five empty seats", view.href("roster")),
 ]
-show(markup.hero(desk.team or "A new roster", [about], links if desk.team else [], above="Roster builder"))
+show(
+    markup.hero(
+        desk.team or "A new roster",
+        [about],
+        links if desk.team and not desk.own else [],
+        above="Roster builder",
+    )
+)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     with st.container():
         search.pick_team(view, "Start from a team", lambda row: view.href("roster", team=row.team_id))
-    regions = sorted(set(rosters.ranked_teams(view.career, None)["region"].unique()) - {""})
+    regions = sorted(set(rosters.ranked_teams(view.ratings, None)["region"].unique()) - {""})
     if regions and not desk.team:
         free = {"index": None, "placeholder": "Any league", "width": 170}
         url.choice(st.selectbox, "League", regions, "league", **free, **filters.HIDDEN)

@@ -5,8 +5,9 @@ import pandas as pd
 
 from sabr.api.selection import Selection, ask
 from sabr.arrays import ONE_DAY, Z90
-from sabr.pipeline.ratings import Ratings
+from sabr.pipeline.ratings import Ratings, open_ratings
 
+OWN_SHARE = 0.9  # of the series, which leaves room for a stray row or a misspelt name
 MONTH = pd.Timedelta(days=30)
 TREND_MAPS = 10
 MIN_MAPS_TO_JUDGE = 3
@@ -14,17 +15,10 @@ WATCHED = ("performance", "adr", "kpr", "kast", "fkpr")
 
 
 def own_team(ratings: Ratings) -> pd.Series | None:
-    """The row of `teams` that is in every series. Of two, it is the one whose players the data follows."""
-    teams = ratings.table("teams")
-    always = teams[teams["series"] == ratings.table("summary")["series"].iloc[0]]
-    if len(always) == 2:
-        rows = ratings.rows("player_maps")["team_id"].value_counts().reindex(always["team_id"], fill_value=0)
-        if rows.nunique() == 2:
-            return always.iloc[rows.argmax()]
-        # A sheet of scrims names its own team first.
-        always = always[always["team_id"] == ratings.rows("series")["team_id"].iloc[0]]
-        return always.iloc[0] if ratings.dataset.share_of_scrims == 1 else None
-    return always.iloc[0] if len(always) else None
+    """The row of `teams` that is in nearly every series of the whole store, whatever the as-of date."""
+    whole = open_ratings(ratings.dataset, ratings.settings)
+    found = ratings.rows("teams", team_id=whole.once("own team", lambda: _followed(whole)))
+    return found.iloc[0] if len(found) else None
 
 
 def months(team_id: str, day: pd.Timestamp) -> tuple[Selection, Selection]:
@@ -58,6 +52,18 @@ def trends(ratings: Ratings, team_id: str) -> pd.DataFrame:
         QUALIFY count(*) OVER recent >= {TREND_MAPS // 2} ORDER BY date, match_id, map_number, player_id
     """
     return ask(ratings, Selection(team_id=team_id), sql).drop_duplicates(["player_id", "day"], keep="last")
+
+
+def _followed(ratings: Ratings) -> list[str]:
+    """At most one id. Of two regulars it is the one with more players' rows, or that scrims name first."""
+    teams, series = ratings.table("teams"), ratings.table("summary")["series"].iloc[0]
+    regulars = teams.loc[teams["series"] >= OWN_SHARE * series, "team_id"].tolist()
+    if len(regulars) < 2:
+        return regulars
+    rows = ratings.rows("player_maps")["team_id"].value_counts().reindex(regulars, fill_value=0)
+    if rows.max() >= 2 * rows.min():
+        return [rows.idxmax()]
+    return [ratings.rows("series")["team_id"].mode()[0]] if ratings.dataset.share_of_scrims == 1 else []
 
 
 def _per_stat(ratings: Ratings, selection: Selection) -> pd.DataFrame:

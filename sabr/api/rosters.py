@@ -9,6 +9,7 @@ import pandas as pd
 
 from sabr.api import matchups
 from sabr.api.candidates import chance_above_zero, profiles
+from sabr.api.own_team import own_team
 from sabr.arrays import Z90
 from sabr.game import AGENTS_BY_ROLE, LINEUP_SIZE, UNKNOWN_ROLE
 from sabr.pipeline.ratings import Ratings
@@ -69,11 +70,20 @@ def roster_of(ratings: Ratings, team_id: str | None) -> Roster:
 
 
 def for_seat(ratings: Ratings, roster: Roster, seat: int) -> pd.DataFrame:
-    """Everyone's profile, with the `gain` over the holder in rounds a map, `gain_sd` and `off_role`."""
+    """Everyone's profile, with `gain` over the holder in rounds a map, `gain_sd`, `off_role` and `seat`."""
     gains = matchups.seat_gains(ratings, roster.roles[seat], roster.players[seat])
     if roster.team_id and None in roster.today and not roster.players[seat]:
         gains["gain"] -= ratings.rows("strengths", team_id=roster.team_id)["vacant_impact"].iloc[0]
-    return profiles(ratings).join(gains)
+    return profiles(ratings).join(gains).assign(seat=seat)
+
+
+def seat_for(ratings: Ratings, roster: Roster, player_id: str, preferred: int) -> int:
+    """The `preferred` seat, unless only others are of the player's role. Then it is the weakest of those."""
+    people = profiles(ratings)
+    suited = [seat for seat, role in enumerate(roster.roles) if role == people.at[player_id, "role"]]
+    if preferred in suited or not suited:
+        return preferred
+    return min(suited, key=lambda seat: people["impact"].get(roster.players[seat], -np.inf))
 
 
 def pool_of(ratings: Ratings, team_id: str | None) -> int:
@@ -83,8 +93,10 @@ def pool_of(ratings: Ratings, team_id: str | None) -> int:
 
 
 def ranked_teams(ratings: Ratings, team_id: str | None) -> pd.DataFrame:
-    """The other teams on the board of this team's pool."""
+    """The other teams on the board of this team's pool. One team's own data has no board."""
     teams = ratings.table("teams")
+    if own_team(ratings) is not None:
+        return teams[:0]
     return teams[
         teams["rank"].notna() & (teams["pool"] == pool_of(ratings, team_id)) & (teams["team_id"] != team_id)
     ]

@@ -54,7 +54,7 @@ def stats(
         team_id=team and id_of(ratings, "team", team),
         opponent_id=opponent and id_of(ratings, "team", opponent),
         player_id=player and id_of(ratings, "player", player),
-        **{column: spelled(ratings, column, value) for column, value in named.items() if value},
+        **{column: spelled(ratings, column, str(value)) for column, value in named.items() if value},
     )
     labels = list(dict.fromkeys(column for key in keys for column in (totals.KEYS[key], key)))
     rows = totals.box_scores(ratings, keys, selection)[[*labels, *_FIGURES.split()]]

@@ -53,6 +53,11 @@ def test_the_roster_builder_says_what_it_cannot_know(visit, two_pools):
     assert "1 candidate " in free and "owls4 " in free
 
 
+def test_a_shortlisted_player_is_set_against_the_seat_of_their_role(visit, two_pools):
+    shortlist = plain(visit("roster", team="owls", seat="1", shortlist="22", model="window"))
+    assert re.search("Shortlist .* kites2 .* owls2 Controller", shortlist)
+
+
 def test_a_players_link_opens_their_seat(visit, two_pools):
     assert "Who could replace owls2 " in plain(visit("roster", player="12"))
     assert "Who could replace owls4 " in plain(visit("roster", player="14"))
@@ -91,8 +96,10 @@ def test_one_teams_scrims_get_a_first_page_of_their_own(visit, tmp_path):
     matches.load(tmp_path / "scrims.csv", sheet)
     page = plain(visit("home"))
     assert "nothing here is a world rank" in page and "Against 26 Feb 2025 to 27 Mar 2025" in page
-    assert "owls1's ADR rose from 120 to 180." in page and "owls2's" not in page
+    assert "owls1's Performance rose" in page and "owls2's" not in page and " 180 +60 " in page
     assert "Players by map" in page and "Cypher" in page
+    roster = plain(visit("roster"))
+    assert "owls4" in roster and "no world rank" in roster and "tier" not in roster
 
 
 def test_a_league_keeps_the_usual_first_page(visit, two_pools):

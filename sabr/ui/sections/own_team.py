@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
+import streamlit as st
 from markupsafe import Markup
 
 from sabr.api import own_team as own
@@ -31,16 +32,18 @@ def show_if_own(view: View) -> bool:
     changes, trends = own.changes(view.ratings, latest, before), own.trends(view.ratings, team.team_id)
     span = words.period(view.ratings.table("summary")["first_day"].iloc[0], view.day)
     baseline = markup.note(
-        f"This data holds only the matches of {team.team}, so nothing here is a world rank. Changes are "
+        f"This data follows {team.team} alone, so nothing here is a world rank. Changes are "
         "against the team's own previous 30 days. A Performance of 50 is the average map in this data.",
         "slim",
     )
-    top = [baseline, _tiles(view, latest, before), _changed(view, changes, trends, latest, before)]
+    top = [_tiles(view, latest, before), _changed(view, changes, trends, latest, before)]
     record = splits(view, everything, span)
 
     links = [("Stat finder", view.href("stats", team=team.team_id)), ("Matches", view.href("match"))]
     show(markup.hero(team.team, [words.counted(team.series, "series"), span], links, above="Your team"))
-    report_button(view, f"{team.team}: review", *top, record)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(baseline)
+        report_button(view, f"{team.team}: review", baseline, *top, record)
     show(*top)
     if len(trends):
         show(markup.heading("Trends", f"Each player's Performance over their last {own.TREND_MAPS} maps."))
@@ -114,7 +117,8 @@ def _changed(
 def _headline(changes: pd.DataFrame) -> str:
     if changes["change"].isna().all():
         return "There are no maps from the 30 days before, so there is nothing to compare with yet."
-    clear = changes[changes["clear"]].sort_values("z", key=abs, ascending=False).drop_duplicates("player_id")
+    clear = changes[changes["clear"]].sort_values("stat", key=lambda stats: stats.map(own.WATCHED.index))
+    clear = clear.drop_duplicates("player_id").sort_values("z", key=abs, ascending=False)
     sentences = [
         f"{row.player}'s {FIGURES[row.stat].title} {'rose' if row.change > 0 else 'fell'} from "
         f"{FIGURES[row.stat].written(row.value_before)} to {FIGURES[row.stat].written(row.value)}."

@@ -13,7 +13,7 @@ from sabr.ui.markup import Column
 from sabr.ui.sections.stat_tables import FIGURES, figure_columns, label_column
 from sabr.ui.view import View
 
-MAPS_SHOWN = 9
+MAPS_SHOWN = 7  # as many as the game's map pool holds
 AGENT_TITLES = ("Most played", "Second", "Third", "Fourth")
 
 

@@ -6,16 +6,18 @@ From scratch, `league` is the region to play in.
 """
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 from urllib.parse import quote, unquote
 
 import pandas as pd
 
 from sabr.api import candidates, rosters
+from sabr.api.own_team import own_team
 from sabr.api.rosters import Roster
 from sabr.game import LINEUP_SIZE
-from sabr.ui import markup, url
-from sabr.ui.panel import show, stop
+from sabr.ui import markup, search, url
+from sabr.ui.panel import show
 from sabr.ui.view import View
 
 MAX_SAVED, MAX_SHORTLIST = 6, 20
@@ -25,6 +27,7 @@ MAX_SAVED, MAX_SHORTLIST = 6, 20
 class Desk:
     roster: Roster
     team: str  # its name, or "" for a roster from scratch
+    own: bool  # whether the data is one team's own
     seat: int
     saved: list[Roster]
     shortlist: list[str]
@@ -61,37 +64,45 @@ def written(roster: Roster) -> str:
 
 
 def read(view: View) -> Desk:
-    people, teams = candidates.profiles(view.career), view.career.table("teams").set_index("team_id")["team"]
-    player, team_id = url.one("player"), url.one("team")
-    if player in people.index and not team_id and not people.at[player, "departed"]:
-        team_id = people.at[player, "team_id"]
-    if team_id and team_id not in teams.index:
-        stop(view.absence("team", team_id) + " " + markup.link("Start again", view.href("roster")))
-    roster = rosters.roster_of(view.career, team_id or None)
-
-    lines = [url.several("five", 1), url.several("saved", MAX_SAVED)]
+    people, own = candidates.profiles(view.ratings), own_team(view.ratings)
     current, saved = (
-        [[unquote(part) for part in line.split(",")[:LINEUP_SIZE]] for line in some] for some in lines
+        list(map(_ids, url.several(key, most))) for key, most in (("five", 1), ("saved", MAX_SAVED))
     )
-    shortlist = url.several("shortlist", MAX_SHORTLIST)
-    named = {player, *shortlist, *(player_id for line in current + saved for player_id in line)} - {""}
-    unknown = {player_id for player_id in named if player_id not in people.index}
-    if unknown:
+    player, shortlist = url.one("player"), url.several("shortlist", MAX_SHORTLIST)
+    named = {player, *shortlist, *chain(*current, *saved)} - {""}
+    known = {player_id for player_id in named if player_id in people.index}
+    if unknown := named - known:
         show(markup.note(view.absence("player", min(unknown)[: url.MAX_TEXT])))
 
-    def seated(line: list[str]) -> Roster:
-        return roster.seating([player_id if player_id in named - unknown else None for player_id in line])
+    team_id = url.one("team") or (None if own is None else own.team_id)
+    if not url.one("team") and player in known and not people.at[player, "departed"]:
+        team_id = people.at[player, "team_id"]
+    team = search.known_team(view, team_id).team if team_id else ""
+    roster = rosters.roster_of(view.ratings, team_id)
+
+    def seated(ids: list[str]) -> Roster:
+        return roster.seating([player_id if player_id in known else None for player_id in ids])
 
     if current:
         roster = seated(current[0])
-    elif player in people.index and player not in roster.players:
-        role = people.at[player, "role"]
-        roster = roster.signing(roster.roles.index(role) if role in roster.roles else LINEUP_SIZE - 1, player)
-    seat = _open_seat(roster, player, people)
-    kept = [player_id for player_id in shortlist if player_id not in unknown]
-    others, league = [*map(seated, saved)], rosters.league_of(view.career, roster.team_id, url.one("league"))
-    outlooks = rosters.outlooks(view.career, [*others, roster], league)
-    return Desk(roster, teams.get(team_id, ""), seat, others, kept, people, league, outlooks)
+    elif player in known and player not in roster.players:
+        roster = roster.signing(rosters.seat_for(view.ratings, roster, player, LINEUP_SIZE - 1), player)
+    others, league = [*map(seated, saved)], rosters.league_of(view.ratings, team_id, url.one("league"))
+    return Desk(
+        roster=roster,
+        team=team,
+        own=own is not None,
+        seat=_open_seat(roster, player, people),
+        saved=others,
+        shortlist=[player_id for player_id in shortlist if player_id in known],
+        people=people,
+        league=league,
+        outlooks=rosters.outlooks(view.ratings, [*others, roster], league),
+    )
+
+
+def _ids(lineup: str) -> list[str]:
+    return [unquote(part) for part in lineup.split(",")[:LINEUP_SIZE]]
 
 
 def _open_seat(roster: Roster, player: str, people: pd.DataFrame) -> int:

@@ -23,16 +23,22 @@ THIN_MAPS, STALE = 25, pd.Timedelta(days=180)
 
 
 def candidates(view: View, desk: Desk) -> None:
-    players = rosters.for_seat(view.career, desk.roster, desk.seat)
-    connected = players["pool"] == rosters.pool_of(view.career, desk.roster.team_id)
+    players = rosters.for_seat(view.ratings, desk.roster, desk.seat)
+    connected = players["pool"] == rosters.pool_of(view.ratings, desk.roster.team_id)
     title = f"Who could fill seat {desk.seat + 1}?"
     if desk.holder:
-        title = "Who could replace " + markup.element("span", _holder(desk), kind="name") + "?"
-    show(markup.heading(title, f"Gain is the difference in Impact: rounds a map over {_holder(desk)}."))
+        title = "Who could replace " + markup.element("span", _holder(desk, desk.seat), kind="name") + "?"
+    show(
+        markup.heading(
+            title, f"Gain is the difference in Impact: rounds a map over {_holder(desk, desk.seat)}."
+        )
+    )
     players = players[connected].drop([one for one in desk.roster.players if one], errors="ignore")
     wanted, order = roster_filters.chosen(view, desk.roster.roles[desk.seat], desk.people)
-    found = market.ranked(view.career, market.matching(players, wanted), order, desk.holder)
-    search.pick_player(view, "Or sign anyone by name", lambda row: _signing(view, desk, row.player_id))
+    found = market.ranked(view.ratings, market.matching(players, wanted), order, desk.holder)
+    search.pick_player(
+        view, "Or sign anyone by name", lambda row: _signing(view, desk, desk.seat, row.player_id)
+    )
     counts = [f"{words.counted(len(found), 'candidate')} {roster_filters.described(wanted)}"]
     if wanted.role and (roleless := len(market.matching(players, replace(wanted, role=UNKNOWN_ROLE)))):
         counts.append(
@@ -43,19 +49,26 @@ def candidates(view: View, desk: Desk) -> None:
     rows, pager = url.page_of(len(found), PAGE_SIZE)
     empty = "Nobody matches these filters. Try fewer, a longer period or a lower minimum of maps."
     table = markup.table(found.iloc[rows], _layout(view, desk, found.iloc[rows], actions=True), empty)
-    show(_lower_tiers(view, desk.people), markup.small(*counts), table)
+    show("" if desk.own else _lower_tiers(view, desk.people), markup.small(*counts), table)
     pager()
 
 
 def shortlist(view: View, desk: Desk, actions: bool = True) -> Markup:
-    if not desk.shortlist:
+    """Each is set against the seat that suits them. Those who have been signed are left out."""
+    listed = [one for one in desk.shortlist if one not in desk.roster.players]
+    if not listed:
         return Markup()
-    players = rosters.for_seat(view.career, desk.roster, desk.seat).loc[desk.shortlist]
-    players = market.ranked(view.career, players, "gain", desk.holder)
+    seats = pd.Series({one: rosters.seat_for(view.ratings, desk.roster, one, desk.seat) for one in listed})
+    by_seat = (
+        rosters.for_seat(view.ratings, desk.roster, seat).loc[ids]
+        for seat, ids in seats.groupby(seats).groups.items()
+    )
+    players = market.ranked(view.ratings, pd.concat(by_seat), "gain", None)
     compare = view.href("compare", player=players["player_id"].head(MAX_PLAYERS).tolist())
-    about = [f"Gain is over {_holder(desk)}", markup.link("Compare side by side", compare) if actions else ""]
-    table = markup.table(players, _layout(view, desk, players, actions))
-    return markup.heading("Shortlist", markup.join(about, " · ")) + table
+    about = markup.link("Compare side by side", compare) if actions else ""
+    name, *figures = _layout(view, desk, players, actions)
+    layout = [name, Column("For", lambda row: _holder(desk, row.seat), "extra"), *figures]
+    return markup.heading("Shortlist", about) + markup.table(players, layout)
 
 
 def agents(person: Any) -> str:
@@ -76,7 +89,7 @@ def doubts(view: View, person: Any, more: dict[str, bool] | None = None) -> Mark
 def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> list[Column]:
     reach, pool = (
         (players["gain"].abs() + Z90 * players["gain_sd"]).max(),
-        rosters.pool_of(view.career, desk.roster.team_id),
+        rosters.pool_of(view.ratings, desk.roster.team_id),
     )
 
     tiered = desk.people["tier_1"].any()
@@ -96,7 +109,7 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
     def links(row: Any) -> Markup:
         listed = row.player_id in desk.shortlist
         kept = [one for one in desk.shortlist if one != row.player_id] + [row.player_id] * (not listed)
-        sign = markup.link("Sign", _signing(view, desk, row.player_id), "top")
+        sign = markup.link("Sign", _signing(view, desk, row.seat, row.player_id), "top")
         note = markup.link(
             "Unlist" if listed else "Shortlist", desk.href(view, shortlist=kept[-MAX_SHORTLIST:])
         )
@@ -132,13 +145,14 @@ def _lower_tiers(view: View, people: pd.DataFrame) -> Markup:
     )
 
 
-def _signing(view: View, desk: Desk, player_id: str) -> str:
+def _signing(view: View, desk: Desk, seat: int, player_id: str) -> str:
     """The next empty seat opens, if there is one."""
-    roster = desk.roster.signing(desk.seat, player_id)
+    roster = desk.roster.signing(seat, player_id)
     if None in roster.players:
         return desk.href(view, roster, seat=None, role=None, agent=None, page=None)
     return desk.href(view, roster, page=None)
 
 
-def _holder(desk: Desk) -> str:
-    return desk.person(desk.holder).player if desk.holder else desk.stand_in
+def _holder(desk: Desk, seat: int) -> str:
+    holder = desk.roster.players[seat]
+    return desk.person(holder).player if holder else desk.stand_in

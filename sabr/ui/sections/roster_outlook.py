@@ -11,13 +11,15 @@ from sabr.ui.markup import Column, element
 from sabr.ui.sections.roster_address import MAX_SAVED, Desk, written
 from sabr.ui.view import View
 
+IMPACT = "Impact is the rounds a map that a player adds over an average starter in their role."
+
 
 def summary(view: View, desk: Desk) -> Markup:
-    season = "No other team is ranked, so there is no rank or season to show."
+    season = "This data has no league to rank the line-up in, so its rating is no world rank."
     if len(desk.league):
         season = f"A season is a best-of-three against each of these: {', '.join(desk.league['team'])}."
     warnings = (markup.note(warning, "caution") for warning in _warnings(view, desk) if warning)
-    return markup.join([*warnings, _tiles(view, desk), markup.small(season)])
+    return markup.join([*warnings, _tiles(view, desk), markup.small(f"{IMPACT} {season}")])
 
 
 def keep_or_undo(view: View, desk: Desk) -> Markup:
@@ -84,7 +86,7 @@ def _tiles(view: View, desk: Desk) -> Markup:
 
     tiles: list[tuple[str, object, object]] = [tile("Rating", "rating", ".0f")]
     if len(desk.league):
-        board = len(rosters.ranked_teams(view.career, desk.roster.team_id)) + 1
+        board = len(rosters.ranked_teams(view.ratings, desk.roster.team_id)) + 1
         tiles += [
             tile("Rank", "rank", ".0f", f" of {board:,}"),
             tile("Series won in a season", "series_won", ".1f", f" of {len(desk.league)}"),
@@ -95,7 +97,7 @@ def _tiles(view: View, desk: Desk) -> Markup:
 
 
 def _warnings(view: View, desk: Desk) -> list[str]:
-    roster, pool = desk.roster, rosters.pool_of(view.career, desk.roster.team_id)
+    roster, pool = desk.roster, rosters.pool_of(view.ratings, desk.roster.team_id)
     outlook, today = desk.outlooks[roster], desk.outlooks[roster.as_today]
     roles = (
         f"These five cannot cover the roles: nobody is left to play {' or '.join(outlook.uncovered)}, "

@@ -86,7 +86,7 @@ def _controls(view: View, selection: Selection) -> None:
             day = getattr(selection, key)
             bounds: dict[str, Any] = {"min_value": "1970-01-01", "max_value": "2200-12-31"}
             st.date_input(
-                label, None, format="YYYY-MM-DD", width=140, **bounds, **url.synced(key, day and day.date())
+                label, None, format="YYYY-MM-DD", width=172, **bounds, **url.synced(key, day and day.date())
             )
         for key in LISTED:
             value = getattr(selection, key)
@@ -101,7 +101,7 @@ def _controls(view: View, selection: Selection) -> None:
                     ),
                     index=None,
                     placeholder="Any",
-                    width=340 if key == "event" else 140,
+                    width=290 if key == "event" else 125,
                     **url.synced(key, value),
                 )
     player, team, opponent = st.columns(3)
