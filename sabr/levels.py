@@ -1,4 +1,4 @@
-"""What layer 1 tells layer 2: how good the players and their lobbies are, in rounds of margin a map."""
+"""What layer 1 tells layer 2: how good the players and their opponents are, in rounds of margin a map."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ class Levels:
     month: Ints  # since January 1970
     player: Ints
     worth: Floats
-    level: Floats  # the mean worth of those whom the player has lately played with and against
+    level: Floats  # the mean worth of the player's recent opponents
     variance: Floats  # of the error in the mean worth of the player's squad, with that of its league
 
     def in_month(self, month: int) -> "Levels":

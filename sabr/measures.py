@@ -15,8 +15,8 @@ from sabr.league import League
 from sabr.rated_stats import STATS, Stat
 
 TYPICAL_ROUNDS = 21.0
-# Rounds of margin that go with one more kill than the opponents each round: regressed on tier-1 maps.
-MARGIN_PER_KILL_LEAD = 6.3
+# A lead of x kills a round goes with a margin of 13 tanh(x / 1.9) rounds: fitted on tier-1 maps.
+ROUNDS_TO_WIN, KILL_LEAD_SCALE = 13, 1.9
 # These are not rated, but help to tell skill from luck and from role.
 HELPERS = {
     "deaths": Stat("deaths", "count", "Deaths", "deaths a round", ".2f", 0.68),
@@ -24,6 +24,7 @@ HELPERS = {
 }
 MEASURES = STATS | HELPERS
 RATED = len(STATS)
+OUTPUT_WEIGHTS = np.array([stat.output_weight for stat in MEASURES.values()])
 
 _IS_COUNT, _IS_SHARE = (np.array([s.kind == kind for s in MEASURES.values()]) for kind in ("count", "share"))
 _SCALE = np.array([stat.scale for stat in MEASURES.values()])
@@ -43,7 +44,7 @@ def margins_of(league: League) -> Floats:
     lead = (rows["kills"] - rows["deaths"]).to_numpy(float)
     lead = group_means(2 * rows["game"].to_numpy() + rows["side"].to_numpy(), lead, 2 * len(maps))
     either_side = group_means(np.arange(len(lead)) // 2, lead * np.tile([1, -1], len(maps)))
-    from_kills = MARGIN_PER_KILL_LEAD * LINEUP_SIZE * either_side / maps["rounds"]
+    from_kills = ROUNDS_TO_WIN * np.tanh(LINEUP_SIZE * either_side / maps["rounds"] / KILL_LEAD_SCALE)
     return (maps["team_rounds"] - maps["opponent_rounds"]).fillna(from_kills).to_numpy(float)
 
 
@@ -61,9 +62,13 @@ def to_rates(measures: Floats) -> Floats:
 
 
 def _stabilise(rates: Floats, rounds: Floats) -> Floats:
-    root = np.sqrt(np.maximum(rates, 0) / _SCALE + np.outer(_IS_COUNT, 3 / 8 / rounds).T)
-    root[:, _IS_SHARE] = np.arcsin(np.minimum(root[:, _IS_SHARE], 1))
-    return 2 * root
+    scaled, offset = np.empty_like(rates), 3 / 8 / rounds
+    for stat, rate, root in zip(MEASURES.values(), rates.T, scaled.T, strict=True):
+        np.sqrt(np.maximum(rate + offset if stat.kind == "count" else rate / stat.scale, 0), out=root)
+        if stat.kind == "share":
+            np.arcsin(np.minimum(root, 1), out=root)
+    scaled *= 2
+    return scaled
 
 
 _ORIGIN = _stabilise(np.array([[stat.typical for stat in MEASURES.values()]]), np.array([TYPICAL_ROUNDS]))[0]

@@ -163,7 +163,7 @@ def odds_between(ratings: Ratings, team_id: str, opponent_id: str, swaps: Mappin
 
 def region_table(ratings: Ratings) -> pd.DataFrame:
     """Results only show differences, so each range is that of the distance from the regions' mean."""
-    teams = ratings.table("teams").query("active and region != ''")
+    teams = ratings.table("teams").query("active and pool == 1 and region != ''")
     group, names = pd.factorize(teams["region"])
     found = strengths(ratings, teams["team_id"])
     averaging = (group == np.arange(len(names))[:, None]) / np.bincount(group)[:, None]

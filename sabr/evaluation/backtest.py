@@ -1,15 +1,17 @@
 """Walk-forward accuracy: every forecast and rating is made from what was known at the time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from sabr import display
+from sabr.arrays import ONE_DAY
 from sabr.cache import shared_cache
 from sabr.errors import SabrError
-from sabr.evaluation.player_forecasts import BoxScores, score_ratings, within_projection
-from sabr.evaluation.series_forecasts import across_regions, map_share_elo, score_forecasts
+from sabr.evaluation.event_forecasts import score_events
+from sabr.evaluation.player_forecasts import BoxScores, league_bias, score_ratings, within_projection
+from sabr.evaluation.series_forecasts import across_regions, home_regions, map_share_elo, score_forecasts
 from sabr.pipeline.dataset import Dataset
 from sabr.pipeline.run import Progress, Run
 from sabr.rated_stats import STATS
@@ -27,7 +29,11 @@ class Backtest:
     teams: pd.DataFrame
     calibration: pd.DataFrame
     players: pd.DataFrame
+    bias: pd.DataFrame
     coverage: pd.DataFrame
+    vetoes: pd.DataFrame
+    titles: pd.DataFrame
+    event_calibration: pd.DataFrame
 
 
 def run_backtest(
@@ -56,34 +62,51 @@ def run_backtest(
     forecasts = {name: run.team_ratings.win_probability for name, run in runs.items()}
     forecasts |= {"Map-share Elo": map_share_elo(stream), "Coin flip": np.full(len(stream.day), 0.5)}
     scored = (league.series["date"] >= since).to_numpy() & (stream.outcome != 0.5)
-    across = across_regions(league, stream)
+    home = home_regions(first)
+    across = across_regions(home, *stream.team.T)
     scopes = {"All series": scored, "Within regions": scored & ~across, "Across regions": scored & across}
     teams, calibration = score_forecasts(forecasts, stream.outcome == 1, scopes)
 
-    box_scores, ledgers, hits = BoxScores.of(first), [], []
-    ends = [end for end in pd.date_range(since, league.last_day, freq="ME") if len(box_scores.regulars(end))]
+    players = _score_players(first, dict(models), run_on, since, home, progress)
+    period = str(since.date()), str(league.last_day.date())
+    return Backtest(
+        *period, league.simulated, teams, calibration, *players, **vars(score_events(first, since))
+    )
+
+
+def _score_players(
+    whole: Run,
+    models: dict[str, Settings],
+    run_on: Callable[[pd.Timestamp, Settings], Run],
+    since: pd.Timestamp,
+    home: pd.Series,
+    progress: Progress | None,
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """R2, league bias and coverage, from the ratings as they stood at each month's end."""
+    box_scores, ledgers, months, hits = BoxScores.of(whole), [], [], []
+    start = max(since - ONE_DAY, whole.league.series["date"].iloc[0].normalize())
+    ends = pd.date_range(start, whole.league.last_day, freq="ME")
     for done, end in enumerate(ends):
+        month = box_scores.months(end, 0, 1)
+        leagues_meet = across_regions(home, month["team"], month["opponent"]).any()
+        has_pool = end >= since and len(box_scores.regulars(end)) > 0
+        if not (leagues_meet or has_pool):
+            continue
         if progress:
             progress(done / len(ends), f"Replaying {end:%B %Y}")
         qualities = {}
-        for name, settings in models:
+        for name, settings in models.items():
             then = run_on(end, settings)
             fit, ranked = then.fit(end), then.window(end).ranked
-            qualities[name] = pd.Series(display.clip(then.yardstick(end).points(fit.mean)[:, 0]), fit.player)
-            hits.append(
-                within_projection(first, end, fit.player[ranked], fit.projection[ranked]).assign(model=name)
-            )
-        ledgers.append(pd.DataFrame(qualities).join(box_scores.ledger(end), how="right"))
-    players = score_ratings(ledgers)
-    return Backtest(
-        str(since.date()),
-        str(league.last_day.date()),
-        league.simulated,
-        teams,
-        calibration,
-        players,
-        _coverage(hits),
-    )
+            qualities[name] = pd.Series(then.yardstick(end).points(fit.mean)[:, 0], fit.player)
+            if leagues_meet:
+                months.append(box_scores.next_month(end, qualities[name], home).assign(model=name))
+            if has_pool:
+                inside = within_projection(whole, end, fit.player[ranked], fit.projection[ranked])
+                hits.append(inside.assign(model=name))
+        if has_pool:
+            ledgers.append(box_scores.ledgers(end, qualities))
+    return score_ratings(ledgers), league_bias(months), _coverage(hits)
 
 
 def _default_start(first_day: pd.Timestamp, last_day: pd.Timestamp) -> pd.Timestamp:

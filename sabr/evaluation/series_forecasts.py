@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags, Floats
+from sabr.arrays import Flags, Floats, Ints
 from sabr.evaluation.bootstrap import estimate_and_interval, resampling_weights
 from sabr.game import INTERNATIONAL
-from sabr.league import League
+from sabr.pipeline.run import Run
 from sabr.teams.glicko.formulas import expected_score
-from sabr.teams.stream import NO_REGION, MatchStream
+from sabr.teams.stream import MatchStream
 
 ELO_K = 48
 CALIBRATION_BINS = 5
@@ -26,22 +26,26 @@ def map_share_elo(stream: MatchStream) -> Floats:
     return np.array(forecasts)
 
 
-def across_regions(league: League, stream: MatchStream) -> Flags:
-    """Whether the sides have different homes. Home is the region in which a team played most maps."""
-    hosted = league.series["event_region"].mask(lambda regions: regions.isin(["", INTERNATIONAL]))
-    host = pd.factorize(hosted)[0].repeat(2) if hosted.notna().any() else stream.region.ravel()
-    played = np.zeros((int(stream.team.max()) + 1, int(host.max()) + 2))
-    np.add.at(
-        played, (stream.team.ravel(), host + 1), stream.maps_won.sum(axis=1).repeat(2) * (host != NO_REGION)
-    )
-    home = played.argmax(axis=1)[stream.team]
-    return (home[:, 0] != home[:, 1]) & (home > 0).all(axis=1)
+def home_regions(run: Run) -> pd.Series:
+    """By team code: the region in which it played most maps, or nothing."""
+    stream, hosted = run.stream, run.league.series["event_region"].replace(INTERNATIONAL, "")
+    region = hosted.repeat(2) if (hosted != "").any() else run.region_names[stream.region.ravel()]
+    maps = pd.Series(stream.maps_won.sum(axis=1).repeat(2)).groupby([stream.team.ravel(), region.array]).sum()
+    most = maps.rename_axis(["team", "region"]).sort_values(kind="stable").reset_index().query("region != ''")
+    return most.groupby("team")["region"].last().reindex(range(stream.team.max() + 1))
+
+
+def across_regions(home: pd.Series, team: Ints, opponent: Ints) -> Flags:
+    codes = pd.factorize(home)[0]
+    return (codes[team] != codes[opponent]) & (np.minimum(codes[team], codes[opponent]) >= 0)
 
 
 def score_forecasts(
     forecasts: dict[str, Floats], won: Flags, scopes: dict[str, Flags]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Scores and calibration by scope. `gap` is a model's Brier score less that of the first model."""
+    from sklearn.metrics import brier_score_loss, log_loss  # Slow to import, and most pages never need it.
+
     scores, calibration = [], []
     for scope, chosen in scopes.items():
         if not chosen.any():
@@ -54,9 +58,8 @@ def score_forecasts(
             errors, given = (chance - outcome) ** 2, np.where(outcome, chance, 1 - chance)
             right = (np.sign(given - 0.5) + 1) / 2
             gap = estimate_and_interval(weights @ (errors - leader))
-            scores.append(
-                (scope, model, len(chance), errors.mean(), -np.log(given).mean(), right.mean(), *gap)
-            )
+            losses = (loss(outcome, chance, labels=[False, True]) for loss in (brier_score_loss, log_loss))
+            scores.append((scope, model, len(chance), *losses, right.mean(), *gap))
             calibration += [
                 (scope, model, *point) for point in _calibration(np.maximum(given, 1 - given), right)
             ]

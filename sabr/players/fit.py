@@ -39,14 +39,14 @@ class PlayerFit:
     covariance: Floats  # (players, stats, stats)
     # (players, k): the errors of two different players correlate by the dot product of their rows.
     shared: Floats
-    # (players, stats): the unadjusted average, minus that of an average player in an average setting.
+    # (players, stats): the unadjusted average, minus an average player's in an average setting.
     raw: Floats
-    # (players, 4, stats): how much each of CONTEXTS added to `raw`. What else parts it from `mean` is shrinkage.
+    # (players, 4, stats): what each of CONTEXTS added to `raw`. What else parts it from `mean` is shrinkage.
     context: Floats
-    # (players, 3, stats): the 5%, 50% and 95% points of the next map, in the units of Observations.stats.
+    # (players, 3, stats): the 5%, 50% and 95% points of the next map, as rates.
     projection: Floats
     correlation: Floats  # (stats, stats) of the residuals
-    # (rows since month_start, stats): observed minus expected, the player's own effect included in the expectation.
+    # (rows since month_start, stats): observed minus expected, where that includes the player's effect.
     residual: Floats
     sampling_variance: Floats  # of each residual, given the map's rounds
     # (stats, 2): the worst R-hat and ESS of each stat, where a sampler ran.

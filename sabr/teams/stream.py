@@ -9,7 +9,7 @@ from sabr.arrays import Floats, Ints, group_means, to_days
 from sabr.baselines import AGENTS, SKILL_PER_ROUND, baseline_rows
 from sabr.game import INTERNATIONAL, LINEUP_SIZE
 from sabr.league import League
-from sabr.measures import MEASURES, TYPICAL_ROUNDS, margins_of, measure, rates_of
+from sabr.measures import OUTPUT_WEIGHTS, TYPICAL_ROUNDS, margins_of, measure, rates_of
 
 NOBODY = -1
 NO_REGION = -1
@@ -73,7 +73,7 @@ def regions_at_the_time(league: League) -> tuple[Ints, pd.Index]:
 def _starters(league: League) -> Ints:
     """Who played the first map of each series that has player rows."""
     series, game = league.series_of_row, league.player_maps["game"].to_numpy(np.int64)
-    opening = game == game[np.searchsorted(series, series)]
+    opening = game == game[series.searchsorted(np.arange(series.max(initial=-1) + 1))][series]
     slot = (2 * series + league.player_maps["side"].to_numpy(np.int64))[opening]
     seat = np.arange(len(slot)) - np.searchsorted(slot, slot)
     lineup = np.full((2 * len(league.series), LINEUP_SIZE), NOBODY, dtype=np.int64)
@@ -100,7 +100,11 @@ def _box_score_worth(league: League) -> tuple[Floats, Floats]:
     """Each row's rounds, and the worth in rounds a map that its stats point to, given its agent."""
     rounds, rates = rates_of(league)
     agent, agents = pd.factorize(league.player_maps["agent"])
-    excess = measure(rates, rounds) - AGENTS[baseline_rows(agents)].T.take(agent, axis=1).T
-    known, weights = ~np.isnan(excess), np.array([stat.output_weight for stat in MEASURES.values()])
-    per_round = known @ (weights * SKILL_PER_ROUND)
-    return rounds, np.where(known, excess, 0) @ weights / np.where(per_round > 0, per_round, np.nan)
+    total, per_round, baselines = np.zeros(len(rounds)), np.zeros(len(rounds)), AGENTS[baseline_rows(agents)]
+    measures = measure(rates, rounds)
+    for place in np.flatnonzero(weights := OUTPUT_WEIGHTS):
+        excess = measures[:, place] - baselines[:, place][agent]
+        known = ~np.isnan(excess)
+        total += np.where(known, weights[place] * excess, 0)
+        per_round += known * (weights[place] * SKILL_PER_ROUND[place])
+    return rounds, total / np.where(per_round > 0, per_round, np.nan)

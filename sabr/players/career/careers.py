@@ -1,11 +1,12 @@
 """Every player's months, in order: their evidence, and what the filter and the smoother make of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from sabr.arrays import Floats, Ints, joined, runs, to_months
+from sabr.baselines import SKILL_PER_ROUND
 from sabr.levels import Levels
 from sabr.measures import MEASURES
 from sabr.memo import Memo
@@ -21,6 +22,7 @@ class Careers:
     """The arrays have the rows of `evidence`."""
 
     evidence: Evidence
+    background: Floats  # what the player's roles so far add to the prior level
     following: Ints  # the same player's next row, or -1
     filtered: Normal
     smoothed: Normal
@@ -34,7 +36,7 @@ class Careers:
         return rows[player]
 
     def averages(self, player: Ints, month: int, p: Parameters) -> Floats:
-        """(players, 6, stats) the means in these players' records, with old months fading."""
+        """(players, 5, stats) the means in these players' records, with old months fading."""
         evidence = self.evidence
         sums = np.zeros((evidence.player.max() + 1, *evidence.record.shape[1:]))
         for rows in runs(evidence.month[evidence.month <= month]):
@@ -43,18 +45,26 @@ class Careers:
         return sums[player, 1:] / np.maximum(sums[player, :1], 1e-9)
 
 
-def follow(rows: Observations, levels: Levels, own_team_control: bool, p: Parameters, memo: Memo) -> Careers:
+def follow(rows: Observations, levels: Levels, controlled: bool, p: Parameters, memo: Memo) -> Careers:
     agents = maps = Offsets(*np.zeros((2, 0, len(MEASURES))))
     parts, adjusted, months = [], {}, to_months(rows.day)
     for span in runs(months):
         month = int(months[span.start])
-        found = memo(adjust, rows[span], levels.in_month(month), agents, maps, own_team_control, p)
+        found = memo(adjust, rows[span], levels.in_month(month), agents, maps, controlled, p)
         agents, maps, adjusted[month] = found.agents, found.maps, found.adjusted
         parts.append(found.evidence)
-    evidence = joined(parts)
+    evidence, background = _with_background(joined(parts), p)
 
     by_player = pd.Series(np.arange(len(evidence.player))).groupby(evidence.player)
     previous, following = (by_player.shift(step, fill_value=-1).to_numpy() for step in (1, -1))
     filtered = kalman.filtered(evidence, previous, p)
     smoothed = kalman.smoothed(evidence, filtered, following, p)
-    return Careers(evidence, following, filtered, smoothed, adjusted)
+    return Careers(evidence, background, following, filtered, smoothed, adjusted)
+
+
+def _with_background(evidence: Evidence, p: Parameters) -> tuple[Evidence, Floats]:
+    so_far = pd.DataFrame({"all": evidence.rounds, "duelist": evidence.duelist_rounds})
+    so_far = so_far.groupby(evidence.player).cumsum()
+    edge = p.duelist_edge * (so_far["duelist"] / (so_far["all"] + p.role_rounds)).to_numpy()
+    skill = evidence.skill - np.outer(edge, SKILL_PER_ROUND)
+    return replace(evidence, skill=skill, level=evidence.level + edge), edge

@@ -33,7 +33,7 @@ class Normal(NamedTuple):
 
 
 def prior_variance(p: Parameters) -> Floats:
-    return np.maximum(_SPREAD, p.least_skill)
+    return np.maximum(np.append(_SPREAD[:-1], p.main_share * _SPREAD[-1]), p.least_skill)
 
 
 def predict(skill: Normal, months: Ints, p: Parameters) -> Normal:
@@ -50,12 +50,15 @@ def update(skill: Normal, seen: Floats, rounds: Floats, p: Parameters) -> Normal
 def look_back(skill: Normal, level: Floats, later: Normal, months: Floats, p: Parameters) -> Normal:
     """One smoothing step, from a belief `months` later. That and the result include the level.
 
-    So what was later learned about the player's company counts as news of the past too.
+    So a later move of the level counts as news of the past too, beyond what the level's own drift explains.
     """
     expected, from_level = predict(skill, months, p), np.outer(level, ONE_ROUND)
-    gain = _fade(months, p) * skill.variance / expected.variance
+    variance = expected.variance + np.outer(
+        np.minimum(months, p.skill_months), (p.level_drift * ONE_ROUND) ** 2
+    )
+    gain = _fade(months, p) * skill.variance / variance
     mean = skill.mean + from_level + gain * (later.mean - expected.mean - from_level)
-    return Normal(mean, skill.variance + gain**2 * (later.variance - expected.variance))
+    return Normal(mean, skill.variance + gain**2 * (later.variance - variance))
 
 
 def filtered(evidence: Evidence, previous: Ints, p: Parameters) -> Normal:

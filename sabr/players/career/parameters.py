@@ -1,34 +1,40 @@
 """The constants of the career model of players. Its covariances and agent priors are in `sabr.baselines`.
 
-Tuned: by how well ratings up to 2024-12-31 foretold the next three months, or the next season, then rounded.
+Tuned: by how well ratings up to 2024-12-31 foretold tier 1's next three months, and ratings from all tiers
+its next season, then rounded. Simulated: by the recovery of planted levels in simulated leagues.
 `python -m benchmarks.ablation` measures what each part adds.
 """
 
 from dataclasses import dataclass
 
-# Of a map's round margin, measured on tier 1. It widens the range of a player's next map.
-MARGIN_SD = 5.9
-
 
 @dataclass(frozen=True)
 class Parameters:
-    # Skill about the player's level, and form, which lasts a month
-    skill_months: float = 200.0  # skill fades by 1/e in this time; tuned
+    # The prior mean of skill, in rounds a map
+    skill_share: float = (
+        0.8  # of a team's strength; the rest, such as tactics, is no player's; simulated, tuned
+    )
+    worth_share: float = (
+        0.3  # how far it lies from the level of a player's opponents toward their worth; tuned
+    )
+    duelist_edge: float = 0.2  # teams give that seat to their best aim; tuned
+    role_rounds: float = 100.0  # until a role is a habit; five maps
+
+    # Skill about that mean, and form, which lasts a month
+    main_share: float = 0.6  # of the variance on skill's main axis is left by that mean; tuned
+    skill_months: float = 60.0  # skill fades by 1/e in this time; between what likelihood and forecasts say
+    level_drift: float = 0.08  # sd of a month's real change in that mean; about layer 1's drift of worth
     form_share: float = 0.15  # the variance of form over that of skill; tuned
     least_skill: float = 1e-4  # no mix of stats is known in advance: a floor, against one round's noise
 
-    # How much of a team's strength is its players' skill. The rest, such as tactics, stays with the team.
-    skill_share: float = 0.85  # simulated, and tuned
-    # The prior mean of skill lies this far from the level of a player's lobbies toward their worth.
-    worth_share: float = 0.45  # tuned
-    # A map counts half when its lobby lies this many rounds a player from the usual one.
-    unusual_lobby: float = 1.5  # tuned
-    habit_share: float = (
-        0.5  # how much of the usual part of agents to allow for where they are unknown; tuned
-    )
-
-    # Agents and maps
-    prior_maps: float = 50.0  # what the built-in baselines weigh; tuned
-    context_half_life: float = 12.0  # months; tuned
+    # Evidence
+    margin_share: float = 0.5  # how far layer 1's view of the two teams replaces a map's own margin; tuned
+    longest_lead: float = 1.1  # over the prior mean, that a month can show, in rounds a map; tuned
+    crowding: float = 0.15  # the share of a team-mate's agent effect that a player loses; tuned
+    prior_maps: float = 50.0  # what the built-in baselines weigh against the data's own; tuned
+    context_half_life: float = 12.0  # months, for agents and maps; tuned
     crowd: int = 40  # fewer players in a month cannot tell an agent from those who play it; as for the PCA
-    record_half_life: float = 6.0  # months, in the plain averages that explain a rating; a season
+
+    # Explaining a rating, and the range of the next map
+    record_half_life: float = 6.0  # months, in the plain averages; a season
+    margin_sd: float = 5.9  # of a map's round margin; measured on tier 1

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints, to_months
-from sabr.baselines import NOISE, SKILL, SKILL_PER_ROUND, WINNING
+from sabr.baselines import HABIT, NOISE, SKILL, SKILL_PER_ROUND, WINNING
 from sabr.levels import Levels, no_levels
 from sabr.measures import LINK_SLOPE, RATED, TYPICAL_ROUNDS, to_rates
 from sabr.memo import Memo
-from sabr.players.career import kalman
+from sabr.players.career import gaps, kalman
 from sabr.players.career.careers import Careers, follow
-from sabr.players.career.context import prior_level, regression, strength_slopes
-from sabr.players.career.parameters import MARGIN_SD, Parameters
-from sabr.players.fit import CONTEXTS, Period, PlayerFit, empty_fit
+from sabr.players.career.context import prior_level, strength_slopes
+from sabr.players.career.parameters import Parameters
+from sabr.players.fit import Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
 from sabr.settings import Settings
 
@@ -59,14 +59,15 @@ class _Fitter:
             return empty_fit()
         row = careers.latest(player, month)
         worth, level, level_variance = self.levels.in_month(month).of(player)
-        level = np.where(np.isnan(level), evidence.level[row], prior_level(worth, level, self.p))
+        level = prior_level(worth, level, self.p) + careers.background[row]
+        level = np.where(np.isnan(level), evidence.level[row], level)
         skill = kalman.predict(careers.filtered.at(row), month - evidence.month[row], self.p)
         later = careers.following[row]
         months = np.where(later < 0, np.inf, evidence.month[later] - month)
         hindsight = kalman.look_back(skill, level, careers.smoothed.at(later), months, self.p)
 
         mean, origin = skill.mean @ _FROM_AXES + np.outer(level, _ONE_ROUND), -self.usual_company.sum(axis=0)
-        unseen = self._unseen(evidence.pattern[row], np.nan_to_num(level_variance))
+        unseen = _unseen(evidence.pattern[row], self.p.skill_share**2 * np.nan_to_num(level_variance))
         recent = self.rows.between(period.month_start, period.stop)
         adjusted = careers.adjusted.get(month, np.zeros((0, RATED)))[: len(recent)] * LINK_SLOPE
         fit = replace(
@@ -83,22 +84,24 @@ class _Fitter:
         )
         return self._explained(fit, careers.averages(player, month, self.p)) if period.explained else fit
 
-    def _unseen(self, pattern: Ints, level_variance: Floats) -> Floats:
-        """The covariance of what a player's own box scores cannot show: what they lack, and the level."""
-        patterns, place = np.unique(pattern, return_inverse=True)
-        lacking = np.array([regression(each, self.p)[1][:RATED, :RATED] * _TO_LINK for each in patterns])
-        return lacking[place] + level_variance[:, None, None] * np.outer(_ONE_ROUND, _ONE_ROUND)
-
     def _explained(self, fit: PlayerFit, averages: Floats) -> PlayerFit:
         """With plain averages, their context, and the range of skill + usual context + form + luck."""
-        raw, context, agent_squares = averages[:, 0], averages[:, 1:-1] * LINK_SLOPE, averages[:, -1]
+        raw, context = averages[:, 0], averages[:, 1:] * LINK_SLOPE
         context[:, :2] -= self.usual_company
-        of_agent = np.maximum(agent_squares - averages[:, 1 + CONTEXTS.index("agent")] ** 2, 0)
-        chance = np.diag(self.p.form_share * SKILL + NOISE / TYPICAL_ROUNDS) + (MARGIN_SD * WINNING) ** 2
-        sd = np.sqrt(np.einsum("pss->ps", fit.covariance) / LINK_SLOPE**2 + of_agent + chance[:RATED])
+        # A player's agent changes from map to map about half as much as players' habits differ.
+        chance = np.diag(HABIT / 2 + self.p.form_share * SKILL + NOISE / TYPICAL_ROUNDS)
+        chance = chance + (self.p.margin_sd * WINNING) ** 2
+        sd = np.sqrt(np.einsum("pss->ps", fit.covariance) / LINK_SLOPE**2 + chance[:RATED])
         centre = (fit.mean + context.sum(axis=1)) / LINK_SLOPE
         projection = to_rates(centre[:, None] + np.array([-Z90, 0, Z90])[:, None] * sd[:, None])
         return replace(fit, raw=raw * LINK_SLOPE, context=context, projection=projection)
+
+
+def _unseen(pattern: Ints, level_variance: Floats) -> Floats:
+    """The covariance of what a player's own box scores cannot show: what they lack, and the level."""
+    patterns, place = np.unique(pattern, return_inverse=True)
+    lacking = np.array([gaps.unseen(each)[:RATED, :RATED] * _TO_LINK for each in patterns])
+    return lacking[place] + level_variance[:, None, None] * np.outer(_ONE_ROUND, _ONE_ROUND)
 
 
 def _covariance(variance: Floats) -> Floats:

@@ -48,8 +48,7 @@ def predict(members: Members, squads: Squads, p: Parameters) -> tuple[State, Flo
 
     days = squads.day[..., None] - members.day[source]
     fade = known * np.exp(-days / np.where(_IS_FORM, p.form_days, p.player_days))
-    spread = np.where(debut & squads.is_late[..., None], p.rookie_spread, p.player_spread)
-    spread[..., FORM] = p.form_spread
+    spread = np.where(_IS_FORM, p.form_spread, p.player_spread)
     together = squad[..., None] == squad[..., None, :]
     covariance = members.covariance[source[..., None], members.seat[source][..., None, :]] * together
     covariance *= fade[..., None] * fade[..., None, :]
@@ -97,11 +96,11 @@ def update_on_box_scores(state: State, squads: Squads, p: Parameters) -> State:
 
 
 def store(members: Members, squads: Squads, state: State, number: Ints, p: Parameters) -> None:
-    """Keep what the series left known, and move each starter's level toward the lobby's."""
+    """Keep what the series left known, and move each starter's level toward the opponents' mean."""
     member, level = squads.member, state.level
-    lobby = state.mean[:, :, STARTERS].mean(axis=(1, 2), keepdims=True)
+    opponents = state.mean[:, ::-1, STARTERS].mean(axis=2, keepdims=True)
     members.mean[member], members.covariance[member] = state.mean, state.covariance
-    members.level[member] = level + p.level_rate * ~_IS_FORM[:, None] * (lobby - level)
+    members.level[member] = level + p.level_rate * ~_IS_FORM[:, None] * (opponents - level)
     members.squad[member], members.seat[member] = number[..., None], np.arange(SQUAD_SIZE)
     members.day[member], members.player[member] = squads.day[..., None], squads.player
 
