@@ -13,6 +13,7 @@ function showSearch(panel, data, ask) {
   Object.assign(box, { placeholder: data.prompt, ariaLabel: data.prompt, autocapitalize: "off", spellcheck: false });
   if (data.text && data.text === typed() && data.text !== list.answers) {
     Object.assign(list, { innerHTML: data.html, answers: data.text });
+    list.firstChild.scrollIntoView({ block: "nearest" });
     if (box.entered) open();
   }
 

@@ -10,6 +10,7 @@ from sabr.ui import markup, search, url, words
 from sabr.ui.charts import careers
 from sabr.ui.panel import show
 from sabr.ui.sections import leaderboards, quadrants, reasons
+from sabr.ui.sections.stat_tables import ordinary_stats
 from sabr.ui.takeaway import card_button, report_button
 from sabr.ui.takeaway.curve import curve_svg
 from sabr.ui.takeaway.player_card import player_card
@@ -135,6 +136,7 @@ def take_away(view: View, rating: pd.Series) -> None:
         head,
         curve,
         lambda: markup.grid(reasons.steps(rating), reasons.stats(view, rating)),
+        lambda: ordinary_stats(view, player=rating.player_id),
     )
     card_button(view, rating.player, player_card, rating)
 
