@@ -1,45 +1,45 @@
 """What the store holds, where it came from, and how to change it."""
 
-import pandas as pd
 import streamlit as st
 
 from sabr.api import data
-from sabr.ui import markup, words
-from sabr.ui.frame import open_page, read_only, update_button
+from sabr.ui import markup, url
+from sabr.ui.frame import open_page, read_only
 from sabr.ui.panel import show
-from sabr.ui.sections import data as blocks
+from sabr.ui.sections import data_coverage, data_imports, data_names, data_upload
+from sabr.ui.sections.data_changes import outcome, update_button
 
 view = open_page()
-size, log = view.ratings.table("summary").iloc[0], data.imports()
-age = (pd.Timestamp.now("UTC").tz_localize(None) - size.last_day).days
-show(
-    markup.heading("Data", level=1),
-    markup.tiles(
-        ("Last match", words.day(size.last_day), f"{words.counted(age, 'day')} ago" if age > 0 else ""),
-        ("Series", f"{size.series:,}", f"since {words.day(size.first_day)}"),
-        ("Maps", f"{size.maps:,}", words.counted(size.player_maps, "player row")),
-        ("Teams", f"{size.teams:,}", words.counted(size.players, "player")),
-    ),
-)
+show(markup.heading("Data", level=1), data_coverage.size(view))
+coverage = data_coverage.coverage(view.ratings.table("coverage"))
 
-left, right = st.columns(2, gap="large")
-with left:
-    show(markup.heading("VCT Reference", f"{data.CREDIT} {data.TERMS}"))
-    if read_only():
-        show(markup.note("This dashboard is read-only. Its owner changes the data from the command line."))
+if read_only():
+    show(
+        markup.note("This dashboard is read-only: only its owner can change the data."),
+        markup.grid(coverage, data_imports.public_sources(), least="34rem"),
+    )
+else:
+    if view.ratings.dataset.share_of_scrims and not view.ratings.settings.scrims:
+        show(markup.small("Scrims are not counted above. " + data_imports.SCRIMS_LINK))
+    tab = url.tab(["Add data", "Imports", "Names", "Coverage"])
+    if tab == "Add data":
+        files, reference = st.columns([2, 1], gap="large")
+        with files:
+            data_upload.upload(view)
+        with reference:
+            show(markup.heading("VCT Reference", "Every tier-1 match since 2021, and the coming fixtures."))
+            update_button("Update from VCT Reference", "update")
+            show(outcome("update"))
+    elif tab == "Imports":
+        data_imports.imports(view)
+    elif tab == "Names":
+        data_names.names(view)
     else:
-        update_button("Update from VCT Reference")
-        show(markup.heading("Add your own files"))
-        blocks.upload()
-    show(blocks.sources(log))
-    if len(log) and not read_only():
-        blocks.undo(log)
-        blocks.merge()
-with right:
-    show(blocks.coverage(view.ratings.table("coverage")))
+        show(coverage)
 
 show(
     markup.small(
-        "Match data originates from vlr.gg. SABR is not endorsed by Riot Games, which owns Valorant."
+        f"{data.CREDIT} {data.TERMS} Most match data originates from vlr.gg. "
+        "SABR is not endorsed by Riot Games, which owns Valorant."
     )
 )

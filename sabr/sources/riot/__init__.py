@@ -72,7 +72,7 @@ def _matches(files: list[tuple[Path, str]], reading: Reading) -> Iterator[tuple[
                 else:
                     yield file, place, parse_match(one)
             except _MALFORMED as error:
-                what = f"no {error}" if isinstance(error, KeyError) else str(error)
+                what = f"no valid {error}" if isinstance(error, KeyError) else str(error)
                 _skip(reading, file, place, "", what, "not laid out as Riot's match API describes")
 
 

@@ -26,11 +26,11 @@ def box_scores(match: Match) -> dict[str, dict[str, float]]:
     for player in match.players:
         attack, defence = on_attack[player.puuid], on_defence[player.puuid]
         whole = attack + defence
-        scores[player.puuid] = {name: float(whole[name]) for name in _BY_MAP} | {
+        scores[player.puuid] = {
             name + suffix: value
             for suffix, tally in (("", whole), ("_attack", attack), ("_defence", defence))
             for name, value in _figures(tally).items()
-        }
+        } | {name: float(whole[name]) for name in _BY_MAP}
     return scores
 
 

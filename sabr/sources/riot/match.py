@@ -27,7 +27,7 @@ class Player:
     name: str
     side: int
     character: str
-    rounds_played: int | None
+    rounds_played: int  # 0 if unknown
 
 
 @dataclass(frozen=True, order=True)
@@ -89,17 +89,17 @@ def other_mode(content: Json) -> str:
 
 
 def parse_match(content: Json) -> Match:
-    """Raises KeyError for a missing field, and another of Python's own errors for one of the wrong kind."""
+    """Raises KeyError for a field without a valid value, and Python's other errors for other shapes."""
     info = content["matchInfo"]
-    results = sorted(_listed(content, "roundResults"), key=lambda result: result["roundNum"])
+    results = sorted(_listed(content, "roundResults"), key=lambda result: _number(result, "roundNum"))
     played = [result for result in results if not _is_surrender(result)]
     rounds = [_round(result) for result in played]
     teams = {team["teamId"]: team for team in _listed(content, "teams")}
-    score = [int(teams[side]["roundsWon"]) for side in SIDES] if teams else [0, 0]
+    score = [_number(teams[side], "roundsWon") for side in SIDES] if teams else [0, 0]
     patch = re.search(r"(\d+)\.(\d+)", info.get("gameVersion") or "")
     return Match(
         match_id=_text(info, "matchId").lower(),
-        start=datetime(1970, 1, 1) + timedelta(seconds=int(info["gameStartMillis"]) // 1000),
+        start=datetime(1970, 1, 1) + timedelta(seconds=_number(info, "gameStartMillis") // 1000),
         map_id=_text(info, "mapId"),
         patch=f"{int(patch[1])}.{patch[2]}" if patch else "",
         public=bool(_PUBLIC_QUEUE.search(info.get("queueId") or "")),
@@ -120,11 +120,11 @@ def _plays(player: Json) -> bool:
 
 
 def _player(player: Json) -> Player:
-    puuid, rounds = _text(player, "puuid"), (player.get("stats") or {}).get("roundsPlayed")
+    puuid, rounds = _text(player, "puuid"), _number(player.get("stats") or {}, "roundsPlayed", 0)
     # Riot leaves out the names of players who hide them.
-    name = (player.get("gameName") or "").strip() or f"Player-{puuid[:8]}"
+    name = _text(player, "gameName").strip() if player.get("gameName") else f"Player-{puuid[:8]}"
     character = str(player.get("characterId") or "")
-    return Player(puuid, name, SIDES.index(player["teamId"]), character, rounds and int(rounds))
+    return Player(puuid, name, SIDES.index(player["teamId"]), character, rounds)
 
 
 def _is_surrender(result: Json) -> bool:
@@ -132,7 +132,7 @@ def _is_surrender(result: Json) -> bool:
 
 
 def _round(result: Json) -> Round:
-    number, winner = int(result["roundNum"]), SIDES.index(result["winningTeam"])
+    number, winner = _number(result, "roundNum"), SIDES.index(result["winningTeam"])
     if role := result.get("winningTeamRole"):
         attacker = winner if role == "Attacker" else 1 - winner
     else:
@@ -145,7 +145,7 @@ def _round(result: Json) -> Round:
         _OUTCOMES.get((result.get("roundResult") or "").lower(), ""),
         sorted({_kill(kill) for account in accounts for kill in _listed(account, "kills")}),
         [_damage(account["puuid"], hit) for account in accounts for hit in _listed(account, "damage")],
-        {account["puuid"]: int(account.get("score") or 0) for account in accounts},
+        {account["puuid"]: _number(account, "score", 0) for account in accounts},
         str(result.get("bombPlanter") or ""),
         str(result.get("bombDefuser") or ""),
     )
@@ -154,7 +154,7 @@ def _round(result: Json) -> Round:
 def _kill(kill: Json) -> Kill:
     victim = _text(kill, "victim")
     return Kill(
-        int(kill["timeSinceRoundStartMillis"]),
+        _number(kill, "timeSinceRoundStartMillis"),
         str(kill.get("killer") or victim),
         victim,
         tuple(_listed(kill, "assistants")),
@@ -164,8 +164,8 @@ def _kill(kill: Json) -> Kill:
 
 
 def _damage(dealer: str, hit: Json) -> Damage:
-    shots = [int(hit.get(part) or 0) for part in ("headshots", "bodyshots", "legshots")]
-    return Damage(str(dealer), _text(hit, "receiver"), int(hit["damage"]), shots[0], sum(shots))
+    shots = [_number(hit, part, 0) for part in ("headshots", "bodyshots", "legshots")]
+    return Damage(str(dealer), _text(hit, "receiver"), _number(hit, "damage"), shots[0], sum(shots))
 
 
 def _listed(content: Json, key: str) -> list[Any]:
@@ -173,7 +173,16 @@ def _listed(content: Json, key: str) -> list[Any]:
     return content.get(key) or []
 
 
+def _number(content: Json, key: str, absent: int | None = None) -> int:
+    value: Any = absent if content.get(key) is None else content[key]
+    try:
+        return round(float(value))
+    except (TypeError, ValueError, OverflowError):
+        raise KeyError(key) from None
+
+
 def _text(content: Json, key: str) -> str:
     if not (isinstance(content[key], str) and content[key]):
         raise KeyError(key)
-    return content[key]
+    # JSON can spell half of an emoji, which no file can hold.
+    return content[key].encode(errors="replace").decode()
