@@ -24,20 +24,25 @@ SHOWN = 20
 MEASURES = ("kills", "acs", "adr", "kd", "kpr", "fkpr", "assists", "performance")
 
 Listing = tuple[str, pd.DataFrame, list[Column]]  # what the rows are, the rows, and their layout
+Kinds = dict[str, Callable[[View, Selection], Listing]]
 
 
-def records(view: View, selection: Selection) -> None:
-    kinds: dict[str, Callable[[View, Selection], Listing]] = {
+def records(view: View, selection: Selection, has_players: bool) -> None:
+    of_players: Kinds = {
         "Maps": partial(_best, "map"),
         "Series": partial(_best, "series"),
         "Events": partial(_best, "event"),
         "Career peaks": _peaks,
+    }
+    kinds: Kinds = (of_players if has_players else {}) | {
         "Upsets": _upsets,
         "Series streaks": partial(_streaks, "series"),
         "Map streaks": partial(_streaks, "maps"),
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        kind = url.choice(st.pills, "Record", list(kinds), "record", "Maps", required=True, wrap=True)
+        kind = url.choice(
+            st.pills, "Record", list(kinds), "record", next(iter(kinds)), required=True, wrap=True
+        )
         about, rows, layout = kinds[kind](view, selection)
     ranked = rows.assign(rank=range(1, len(rows) + 1))
     show(
