@@ -3,9 +3,10 @@
 import streamlit as st
 
 from sabr.ui import markup
-from sabr.ui.frame import open_page, update_button
+from sabr.ui.frame import open_page, read_only
 from sabr.ui.panel import show
 from sabr.ui.sections import overview, own_team
+from sabr.ui.sections.data_changes import update_button
 from sabr.ui.sections.fixtures import coming_matches
 
 view = open_page()
@@ -16,7 +17,8 @@ show(overview.introduction(view))
 if old := overview.staleness(view):
     with st.container(horizontal=True, vertical_alignment="center"):
         show(markup.note(old))
-        update_button("Update from VCT Reference")
+        if not read_only():
+            update_button("Update from VCT Reference")
 
 show(
     markup.grid(coming_matches(view)),

@@ -9,12 +9,12 @@ from markupsafe import Markup
 
 from sabr import hosting
 from sabr.api.pages import Dataset, Progress, current_dataset, open_ratings
-from sabr.errors import SabrError
 from sabr.presets import DEFAULT_MODEL, MODEL_TITLES
 from sabr.settings import choose_settings
 from sabr.ui import markup, navigation, search, url, words
 from sabr.ui.markup import element
 from sabr.ui.panel import show, stop
+from sabr.ui.sections.data_changes import outcome, update_button
 from sabr.ui.view import View
 
 WATCH_SECONDS = 5
@@ -53,8 +53,7 @@ def open_page() -> View:
     with masthead:
         search.everything(view)
     with top:
-        outcome = markup.note(*st.session_state.pop("outcome")) if "outcome" in st.session_state else ""
-        show(_controls(view, first, last), _departures(view, last, objection), outcome)
+        show(_controls(view, first, last), _departures(view, last, objection), outcome("top"))
         if dataset.simulated:
             _simulated_banner(dataset)
     return view
@@ -74,24 +73,6 @@ def progress_bar() -> Iterator[Progress]:
 
     yield report
     place.empty()
-
-
-def update_button(label: str) -> None:
-    if read_only() or not st.button(label, type="primary", icon=":material/download:"):
-        return
-    from sabr.api import data
-
-    with progress_bar() as progress:
-        progress(0, "Contacting VCT Reference")
-        try:
-            report = data.update(
-                progress=lambda got, size: progress(min(got / size, 1) if size else 0, "Downloading")
-            )
-        except SabrError as error:
-            st.session_state["outcome"] = (str(error), "problem")
-        else:
-            st.session_state["outcome"] = (f"{report.summary()}\n{data.CREDIT} {data.TERMS}", "done")
-    st.rerun()
 
 
 def _rates_scrims(dataset: Dataset) -> bool:
@@ -163,7 +144,7 @@ def _simulated_banner(dataset: Dataset) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="simulated-note"):
         sentence = element("b", "Simulated league. ") + "Everything here is made up."
         show(markup.note(sentence, "simulated slim"))
-        if dataset.is_demo:
+        if dataset.is_demo and not read_only():
             update_button("Get real VCT data")
 
 
