@@ -31,6 +31,7 @@ _KINDS = {
 _SIDES = {
     **dict.fromkeys(("attack", "attacker", "attacking", "atk", "att", "t", "offense"), "attack"),
     **dict.fromkeys(("defence", "defense", "defend", "defender", "defending", "def", "ct"), "defence"),
+    **dict.fromkeys(("ot", "overtime"), "overtime"),
     **dict.fromkeys(("", "both", "all", "total", "overall"), ""),
 }
 _OUTCOMES = {
@@ -99,9 +100,11 @@ def count(text: str, most: int, least: int = 0) -> float:
 
 
 def score(text: str) -> float:
-    if bare(text) in _FORFEIT:
+    if bare(text).strip("0123456789") in _FORFEIT:
         return FORFEITED
-    return LETTER if bare(text) in ("w", "l", "win", "won", "loss", "lost") else count(text, MAX_ROUNDS)
+    if bare(text) in ("w", "l", "win", "won", "loss", "lost"):
+        return LETTER
+    return count(re.sub(r"(?i)(?<=\d)\W*(\d?OT\)?|\*)$", "", text).strip("()"), MAX_ROUNDS)
 
 
 def percentage(text: str, shares: bool = False) -> float:
@@ -119,8 +122,9 @@ def best_of(text: str) -> float:
     return count(re.sub(r"(?i)^(bo|best.of|md)\W?", "", text), 9, least=1)
 
 
-def map_number(text: str) -> float:
-    return count(re.sub(r"(?i)^(map|game|m|g)? ?#?", "", text), 20, least=1)
+def map_number(text: str, first: int = 1) -> float:
+    """`first` is what the column calls a series' first map."""
+    return count(re.sub(r"(?i)^(map|game|m|g)? ?#?", "", text), 20, least=first) + 1 - first
 
 
 def region(text: str) -> str:

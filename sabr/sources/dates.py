@@ -15,11 +15,26 @@ RELEASE = datetime(2020, 4, 7)
 
 _SHORT_DATE = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b\.?")
 _YEAR_FIRST = re.compile(r"(\d{4}|\d\d(?= ?[년年])) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?")
-_WEEKDAY = re.compile(r"\(\w\)|\w요일|\w曜日|星期\w")
+_FILLER = re.compile(r"(?i)\b(today|yesterday|tomorrow|uhr|de|às)\b|\(\w\)|\w요일|\w曜日|星期\w")
 _HALF_DAY = re.compile(r"(오전|午前|上午|오후|午後|下午) ?([\d:]+)")
 _THREE_PARTS = re.compile(r"\w+[-/., ]+\w+[-/., ]+\d+(?![\d:])|\d{4}([-/.])\d+\1\d+")
 ZONE = re.compile(r"[A-Z][a-z]+/[\w/]+|[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z")
 _ENDS_IN_ZONE = re.compile(rf"[ (\[]+({ZONE.pattern})[)\]]?$")
+# In Spanish, Portuguese, French and German.
+_FOREIGN_MONTHS = {
+    "Jan": r"ene\w*|jan\w+",
+    "Feb": r"f[eé][bv]\w*",
+    "Mar": r"mar[zçs]o?|mär\w*|mrz",
+    "Apr": r"a[bv]r\w*",
+    "May": "mayo|maio?",
+    "Jun": r"jun\w+|juin",
+    "Jul": r"jul\w+|juil\w*",
+    "Aug": r"ago\w*|août",
+    "Sep": r"sep?t\w*",
+    "Oct": r"o[cku]t\w*",
+    "Nov": r"nov\w+",
+    "Dec": r"d[eéi][cz]\w*",
+}
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _HOURS_EAST = {
     "UTC": 0,
@@ -157,7 +172,9 @@ def _read(text: str, order: str) -> datetime:
 
 def _in_plain_form(text: str, order: str) -> str:
     """What dateutil misreads or cannot read, in a form that it can."""
-    text = _WEEKDAY.sub("", unicodedata.normalize("NFKC", text))
+    text = _FILLER.sub("", unicodedata.normalize("NFKC", text))
+    for month, foreign in _FOREIGN_MONTHS.items():
+        text = re.sub(rf"(?i)\b(?:{foreign})\b\.?", month, text)
     if match := _SHORT_DATE.match(text):
         text = f"{_day(match, order)}{text[match.end() :]}"
     text = _YEAR_FIRST.sub(lambda day: f"20{day[1][-2:]}-{day[2]}-{day[3]} ", text)

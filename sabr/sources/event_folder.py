@@ -14,7 +14,7 @@ from sabr.sources.layout import RESULT, ROUNDS, SIDES
 from sabr.sources.linked import present, stacked, under
 from sabr.sources.reading import Reading
 from sabr.sources.rows import typed_rows
-from sabr.sources.sheets.habits import SCORE
+from sabr.sources.sheets.score_columns import SCORE
 from sabr.sources.tables import Table
 
 FILES = ("detailed_matches_overview.csv", "detailed_matches_maps.csv", "detailed_matches_player_stats.csv")

@@ -8,6 +8,8 @@ from sabr.league import BOX_SCORE
 from sabr.sources.dates import ZONE
 from sabr.sources.layout import COLUMNS, EXTRAS, bare
 
+Headers = dict[str, str]  # by our name for the column
+
 _OTHER_HEADERS = {
     "match_id": ("match",),
     "date": ("match date", "datetime", "timestamp"),
@@ -52,24 +54,27 @@ _LAST_RESORT = {
     "team": ("player team",),
     "opponent": ("vs", "enemy", "enemy team"),
     "map_number": ("game no",),
-    **dict.fromkeys(("series_id", "side", "time", "kda", "status"), ()),
+    **dict.fromkeys(("series_id", "side", "status", "time", "kda", "loser"), ()),
+    "type": ("match type", "game type"),
     "score": ("final score", "map score", "match score"),
     "result": ("winner", "w/l", "outcome", "map winner"),
     "team1": ("team1 name", "team a", "home", "home team"),
     "team2": ("team2 name", "team b", "away", "away team"),
     "score1": (
         "team1 score",
+        "team1 maps",
         "team a score",
         "score a",
         "home score",
         "team score",
         "our score",
-        "team1 rounds",
     ),
     "score2": (
-        *("team2 score", "team b score", "score b", "away score", "team2 rounds"),
+        *("team2 score", "team2 maps", "team b score", "score b", "away score"),
         *("opponent score", "opp score", "their score"),
     ),
+    "rounds1": ("team1 rounds", "team a rounds"),
+    "rounds2": ("team2 rounds", "team b rounds"),
 }
 _COLUMN_OF = {
     bare(header): name
@@ -93,7 +98,7 @@ def column_of(header: str) -> str | None:
     return None if re.fullmatch(r"\w\W+", header.strip()) else _COLUMN_OF.get(bare(header.replace("#", "no")))
 
 
-def match_headers(origin: str, headers: Sequence[str]) -> dict[str, str]:
+def match_headers(origin: str, headers: Sequence[str]) -> Headers:
     """The header that holds each of our columns. A column's own name outranks its other ones."""
     candidates: dict[str, list[str]] = {}
     for header in headers:

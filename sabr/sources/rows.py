@@ -93,13 +93,16 @@ def _parse_each(parse: Callable[[str], Any], texts: list[str]) -> tuple[list[Any
 def _parser(
     name: str, table: Table, header: str, times: Ints, reading: Reading, zone: str
 ) -> tuple[Callable[[str], Any], str]:
-    """The order of a date's parts and the unit of a percentage are decided once, for the whole column."""
+    """A date's order, a percentage's unit and the first map's number are decided for the whole column."""
     if name == "date":
         return partial(
             dates.parse_date, order=_date_order(table, header, reading), zone=zone
         ), "datetime64[us]"
     if name not in cells.NUMBER_PARSERS:
         return cells.TEXT_PARSERS.get(name, cells.label), "str"
+    if name == "map_number":
+        zeros, ones = (table.where(header, digit.__eq__).sum() for digit in "01")
+        return partial(cells.map_number, first=0 if zeros >= ones > 0 else 1), "float64"
     if cells.NUMBER_PARSERS[name] is cells.percentage:
         numbers = _numbers(table.distinct(header)[1], times)
         return partial(cells.percentage, shares=2 * int(np.sum(numbers <= 3)) > len(numbers)), "float64"

@@ -45,19 +45,11 @@ class Table:
     def distinct(self, header: str) -> tuple[Ints, list[str]]:
         """A code for each cell, and each code's text. Rules for one cell are then cheap on a million rows."""
         if header not in self._distinct:
-            cells = self._column(header)
-            codes, values = pd.factorize(
-                cells.map(str, na_action="ignore") if cells.dtype == object else cells
-            )
-            if isinstance(values, pd.CategoricalIndex):
-                values = values.categories.take(values.codes)
+            codes, values = _factorized(self._column(header))
             if isinstance(values, pd.DatetimeIndex):
                 values = (values.tz_convert(None) if values.tz else values).astype("str")
-            codes[codes < 0] = len(values)
-            self._distinct[header] = (
-                codes.astype(np.int32),
-                [*map(str if values.dtype.kind == "i" else as_text, values.tolist()), ""],
-            )
+            texts = [*map(str if values.dtype.kind == "i" else as_text, values.tolist()), ""]
+            self._distinct[header] = np.where(codes < 0, len(values), codes.astype(np.int32)), texts
         return self._distinct[header]
 
     def texts(self, header: str) -> pd.Series:
@@ -74,6 +66,18 @@ class Table:
             if written == header or (header not in self.cells and bare(written) == bare(header)):
                 return self.cells.iloc[:, position]
         raise SabrError(f"{self.origin} has no column {header}.")
+
+
+def _factorized(cells: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    if cells.dtype != "category":
+        return pd.factorize(cells.map(str, na_action="ignore") if cells.dtype == object else cells)
+    codes, values = cells.cat.codes.to_numpy(), cells.cat.categories
+    # A category may be left over from a row that has gone, such as the header. The last place is for -1.
+    used = np.zeros(len(values) + 1, dtype=bool)
+    used[codes] = True
+    if used[:-1].all():
+        return codes, values
+    return np.append(np.cumsum(used[:-1]) - 1, -1)[codes], values[used[:-1]]
 
 
 class NoHeaderError(SabrError):

@@ -36,6 +36,7 @@ def test_one_refused_file_stops_the_whole_import(tmp_path):
             "row 2, .* is beyond the last header",
         ),
         ("a.csv", b"match_id,date,team,opponent,fk,fb\n", "'fk' and 'fb' both mean first_kills"),
+        ("a.csv", b'match_id,date,team,opponent\n1,2025-01-01,"A,B\n2,2025-01-01,"A",B', "row 2: .* quote"),
         ("a.xlsx", b"PK", "cannot be read as an xlsx"),
         ("a.parquet", b"PAR1", "cannot be read as a Parquet"),
         ("a.zip", b"PK", "cannot be read as a zip"),

@@ -15,6 +15,7 @@ from tests.fixtures.matches import read, series
         *("Thu, April 3rd, 2025 6:00 PM", "3-Apr-25 18:00", "2025/4/3 18:00", "2025-04-03 18:00:00 UTC"),
         *("April 3, 2025 - 20:00 CEST", "2025-04-04 03:00 KST", "April 3, 2025 | 2:00 PM ET"),
         *("2025-04-03 23:30 (IST)", "2025-04-03 15:00 America/Sao_Paulo", "2025-04-03 20:00 (UTC+2)"),
+        *("3 de abril de 2025 às 18h00", "3. April 2025, 18:00 Uhr", "03-avr.-25 18:00"),
         "Thu Apr 03 2025 20:00:00 GMT+0200 (Central European Summer Time)",
         *("2025년 4월 3일 (목) 오후 6:00", "2025. 4. 3. 오후 6:00:00", "2025년 4월 3일 18시"),
         *(

@@ -84,6 +84,8 @@ RESAVED = {
     "team 1 and team 2": lambda rows: csv(home_and_away(rows)),
     "no opponent": lambda rows: csv(rows.drop(columns="opponent")),
     "no opponent's score": lambda rows: csv(rows.drop(columns="opponent_rounds")),
+    "maps counted from 0": lambda rows: csv(rows.assign(map_number=rows["map_number"] - 1)),
+    "the series' winner": lambda rows: csv(home_and_away(rows).assign(winner="Kites")),
     "no map numbers": lambda rows: csv(rows.drop(columns="map_number")),
     "match and map written once": lambda rows: csv(written_once(rows)),
     "starting sides": lambda rows: csv(rows.assign(side=np.where(rows["team"] < "L", "ATK", "DEF"))),
@@ -149,6 +151,35 @@ def test_halves_alone_are_added_up(file):
     # 12 rounds at 10 above the map's ADR balance 10 rounds at 12 below it.
     assert batch.players[["kills", "adr"]].to_numpy().tolist() == rows[["kills", "adr"]].to_numpy().tolist()
     assert read(file, attack, defence).maps.loc[0, SCORES].tolist() == [9, 13]
+
+
+def test_a_coachs_log(file):
+    file.write_text(
+        "Match #,Date,Team,Opponent,Map,Score,W/L,Type,Side\n"
+        "1,3/14/2026,Owls,Kites,Ascent,15-9,W,Scrim,\n"
+        ",,,,Bind,14-12 (OT),L,,\n"
+        "2,3/15/2026,Owls,Kites,Lotus,6-6,,League,ATK\n"
+        "2,3/15/2026,Owls,Kites,Lotus,6-6,,League,DEF\n"
+        "2,3/15/2026,Owls,Kites,Lotus,2-0,,League,OT\n"
+    )
+    batch = read(file, strict=True)
+    assert batch.series["kind"].tolist() == ["scrim", "official"]
+    assert batch.maps[["opponent_rounds", "team_rounds"]].to_numpy().tolist() == [[15, 9], [12, 14], [14, 12]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "match_id,date,Winner,Loser,Score\n1,2025-03-14,Owls,Kites,2:1",
+        "match_id,date,Home,Away,Result\n1,2025-03-14,Kites,Owls,1 - 2",
+        "match_id,date,team1,team2,score1,score2,map,team1_rounds,team2_rounds\n1,2025-03-14,Owls,Kites,2,1,Bind,13,4",
+    ],
+)
+def test_other_names_for_teams_and_scores(file, text):
+    file.write_text(text)
+    batch = read(file, strict=True)
+    assert batch.series.loc[0, ["team", "team_maps", "opponent_maps"]].tolist() == ["Kites", 1, 2]
+    assert len(batch.maps) == ("Bind" in text)
 
 
 def test_absent_columns_cost_only_what_they_hold(file):

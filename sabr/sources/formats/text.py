@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -11,9 +12,10 @@ import pandas as pd
 from sabr.errors import SabrError
 from sabr.sources import limits
 from sabr.sources.reading import Column, Reading
-from sabr.sources.tables import TITLE_ROWS, NoHeaderError, Table, decoding, header_row
+from sabr.sources.tables import TITLE_ROWS, NoHeaderError, Table, header_row
 
 _DELIMITERS = ",;\t|"
+_SAMPLE_LINES = 5000
 _HEAD_CHARACTERS = 100_000
 # What Excel on Windows saves text as. With more candidates, Western names are often taken for others.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1254", "cp932", "cp949", "gb18030")
@@ -55,6 +57,8 @@ def read_text_table(path: Path, origin: str, reading: Reading, telling_headers: 
     except (ValueError, csv.Error) as error:
         raise SabrError(f"{origin} is not a well-formed table: {str(error).strip()}") from None
     cells = cells.set_axis(pd.RangeIndex(1, len(cells) + 1)).iloc[start + 1 :]
+    if b'"' in content:
+        _check_quotes(cells, origin, delimiter)
     spare = cells.pop(cells.columns[-1])
     shifted = (spare != "").to_numpy()
     if shifted.any():
@@ -65,14 +69,30 @@ def read_text_table(path: Path, origin: str, reading: Reading, telling_headers: 
     return Table(origin, cells.set_axis(header, axis="columns")).only(~shifted)
 
 
+def _check_quotes(cells: pd.DataFrame, origin: str, delimiter: str) -> None:
+    """A quote that is not closed swallows the rows up to the next one."""
+    for _, column in cells.items():
+        texts = column.cat.categories
+        for text in texts[texts.str.contains("\n", regex=False)]:
+            if (
+                text.count(delimiter) >= max(len(cells.columns) - 2, 3)
+                and (rows := column.index[column == text]).size
+            ):
+                raise SabrError(
+                    f"{origin}, row {rows[0]}: a cell starts with a quote that is not closed on its line."
+                )
+
+
 def _as_utf8(content: bytes, origin: str, reading: Reading) -> bytes:
     if content.isascii():
         return content
     import chardet
 
     # Only the cells that tell encodings apart, or the numbers and English headers would drown them.
-    lines = (line for line in content.split(b"\n") if not line.isascii())
-    cells = dict.fromkeys(cell for line in lines for cell in re.split(rb"[,;\t]", line) if not cell.isascii())
+    lines = islice((line for line in io.BytesIO(content) if not line.isascii()), _SAMPLE_LINES)
+    cells = dict.fromkeys(
+        cell for line in lines for cell in re.split(rb"[,;\t\r\n]", line) if not cell.isascii()
+    )
     sample = b" ".join(cells)
     encoding = (
         chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"] or "utf-8"
@@ -81,8 +101,12 @@ def _as_utf8(content: bytes, origin: str, reading: Reading) -> bytes:
         reading.notes.append(
             f"{origin} is not UTF-8 and was read as {encoding}. Check that its names look right."
         )
-    with decoding(origin, "text"):
+    try:
         return content.decode(encoding).removeprefix("\ufeff").encode()
+    except UnicodeError:
+        raise SabrError(
+            f"{origin} is not text in any one encoding. Save it as 'CSV UTF-8' or as xlsx."
+        ) from None
 
 
 def _find_delimited_header(head: str, origin: str, telling_headers: int) -> tuple[str, int, list[str]]:

@@ -1,6 +1,6 @@
-"""Other ways in which people lay out the same facts. Each function gives a table that is nearer our layout.
+"""Other ways in which people lay out the same facts.
 
-`headers` maps our columns, and the helpers of headers.py, to the table's headers. It is changed in place.
+Each habit gives a table that is nearer our layout, and adds the columns that it finds to `headers`.
 """
 
 import re
@@ -8,150 +8,128 @@ import re
 import numpy as np
 import pandas as pd
 
+from sabr.arrays import Flags
 from sabr.sources.cells import is_blank
 from sabr.sources.frames import name_keys
+from sabr.sources.headers import Headers
 from sabr.sources.layout import MAP, OPTIONAL, RESULT, ROUNDS, SIDES
 from sabr.sources.reading import Reading
-from sabr.sources.scores import MOST_MAPS_WON
+from sabr.sources.sheets.score_columns import with_scores
 from sabr.sources.tables import Table
 
-Headers = dict[str, str]
-
-SCORE = r"^(?:(?:[WLDT]|[Ww]in|[Ll]oss)\W+(?=\d))?\(?(.*?)(?:\s*[-–—:x]\s*(.*?))?\)?$"
 _KDA = r"^(.*?)(?:\s*[-/]\s*(.*?)\s*[-/]\s*(.*))?$"
-_CLOCK = r"(?i)([01]?\d|2[0-3]):[0-5]\d(:00)? ?[a-z. +\d]*"
+_CLOCK = re.compile(r"(?i)([01]?\d|2[0-3]):[0-5]\d(:00)? ?[a-z. +\d]*")
+_HAS_TIME = re.compile(r".*\d:\d|\d{5,}([.,]\d+)?$")
+_SCRIM = re.compile(r"(?i)scrim|prac")
+_SUMMARY = re.compile(r"(?i)(team )?(totals?|average|avg)|\W*")
 
 
-def in_our_columns(table: Table, headers: Headers) -> Table:
-    for habit in (_with_kda, _with_both_teams, _with_scores, _with_time):
+def in_our_columns(table: Table, headers: Headers, reading: Reading) -> Table:
+    table = _filled_down(table, headers, reading)
+    for habit in (_with_kda, _with_both_teams, with_scores, _with_time, _with_kind):
         table = habit(table, headers)
     return table
 
 
-def filled_down(table: Table, headers: Headers, reading: Reading) -> Table:
+def _filled_down(table: Table, headers: Headers, reading: Reading) -> Table:
     """The match, map and team written only where they change, as merged cells come out in a CSV file."""
-    if not {"match_id", "date"} <= headers.keys() or headers.keys().isdisjoint((*MAP, "player")):
-        return table
-    content = ~table.where(headers[next(name for name in ("player", *MAP) if name in headers)], is_blank)
-    continued = table.where(headers["date"], "".__eq__) & content
-    if 3 * continued.sum() < content.sum() or not continued.any():
-        return table
 
-    def is_written(*names: str) -> np.ndarray:
+    def written(*names: str) -> Flags:
         return np.any([table.where(headers[name], bool) for name in names if name in headers], axis=0)
 
+    finest = next((name for name in ("player", *MAP) if name in headers), None)
+    if not finest or not {"match_id", "date"} <= headers.keys() or written("date").all():
+        return table
+    content = ~table.where(headers[finest], _SUMMARY.fullmatch)
+    continued = content & ~written("date")
+    habitual = 3 * continued.sum() > content.sum()
+    if not habitual and (finest == "player" or not np.any(continued & ~written("match_id"))):
+        return table
+
     ids = table.texts(headers["match_id"]).replace("", None).ffill()
-    match = is_written("date") | (ids != ids.shift())
-    game = match | is_written(*MAP[:2])
-    levels = {
-        ("match_id", "date", *OPTIONAL, "veto"): match,
-        (*MAP[:2], "picked_by"): game,
-        (*SIDES, "team1", "team2", *RESULT, "team_id", "opponent_id"): match | is_written("team"),
-        (*ROUNDS, "score", "score1", "score2"): game | is_written("team"),
+    match = written("date") | (ids != ids.shift())
+    game = match | written(*MAP[:2])
+    starts = {
+        **dict.fromkeys(("match_id", "date", *OPTIONAL, "veto", "type", "team1", "team2"), match),
+        **dict.fromkeys((*MAP[:2], "picked_by"), game),
+        **dict.fromkeys((*SIDES, *RESULT, "team_id", "opponent_id"), match | written("team")),
+        **dict.fromkeys((*ROUNDS, "score", "score1", "score2", "result"), game | written("team")),
     }
-    filled = {
-        headers[name]: table.texts(headers[name])
-        .replace("", None)
-        .groupby(np.cumsum(starts))
-        .ffill()
-        .where(content, table.texts(headers[name]))
-        for names, starts in levels.items()
-        for name in names
-        if name in headers
-    }
+    filled = {}
+    for name in starts.keys() & headers.keys():
+        texts = table.texts(headers[name])
+        filled[headers[name]] = texts.mask(
+            content, texts.replace("", None).groupby(np.cumsum(starts[name])).ffill()
+        )
     reading.notes.append(f"{table.origin}: empty match, map and team cells were filled from the row above.")
     return table.with_columns(filled)
 
 
 def _with_kda(table: Table, headers: Headers) -> Table:
-    """Kills, deaths and assists in one cell: 18/14/7."""
-    header, names = headers.pop("kda", None), ("kills", "deaths", "assists")
-    if (
-        header is None
-        or "kills" in headers
-        or not table.where(header, re.compile(r"\d.*[-/].*[-/]").match).any()
-    ):
+    """Kills, deaths and assists in one cell: 18/14/7. A column of that name may hold a ratio."""
+    header = headers.get("kda")
+    if not header or "kills" in headers or not table.where(header, re.compile(r"\d.*[-/].*[-/]").match).any():
         return table
-    table, parts = table.split(header, _KDA, names)
+    table, parts = table.split(header, _KDA, ("kills", "deaths", "assists"))
     headers |= parts
     return table
 
 
 def _with_both_teams(table: Table, headers: Headers) -> Table:
-    """Team 1 and Team 2 in place of team and opponent, or only each player's own team."""
-    first, second = headers.pop("team1", None), headers.pop("team2", None)
-    if "opponent" in headers:
+    """Team 1 and Team 2 or Winner and Loser in place of team and opponent, or only each player's team."""
+    if headers.keys().isdisjoint((*SIDES, "player")):
+        for names in (("result", "loser"), ("team1", "team2")):
+            if set(names) <= headers.keys():
+                headers |= {side: headers[name] for side, name in zip(SIDES, names, strict=True)}
+    if "opponent" in headers or not {"match_id", "team"} <= headers.keys():
         return table
-    if first and second and "team" not in headers:
-        if "player" not in headers:
-            headers |= {"team": first, "opponent": second}
-        return table
-    if not {"match_id", "team"} <= headers.keys():
-        return table
+
     own = table.texts(headers["team"])
-    if first and second:
-        headers["team1"] = first
-        pair = table.texts(first), table.texts(second)
+    if {"team1", "team2"} <= headers.keys():
+        first, second = table.texts(headers["team1"]), table.texts(headers["team2"])
     else:
-        teams = own.replace("", None).groupby(table.texts(headers["match_id"]))
-        two = teams.transform("nunique") == 2
-        if two.mean() < 0.5:
+        # A slip in one row does not make a third team.
+        match = table.texts(headers["match_id"])
+        rows = own.groupby([match, name_keys(own)]).transform("size")
+        teams = own.where((own != "") & (2 * rows > rows.groupby(match).transform("max"))).groupby(match)
+        first, second = teams.transform("min"), teams.transform("max")
+        if (first != second).mean() < 0.5:
             return table
-        pair = teams.transform("min").where(two), teams.transform("max").where(two)
-    other = pair[1].where(
-        name_keys(own) == name_keys(pair[0]), pair[0].where(name_keys(own) == name_keys(pair[1]))
-    )
-    headers["opponent"] = header = f"{headers['team']} (other)"
-    return table.with_columns({header: other})
-
-
-def _with_scores(table: Table, headers: Headers) -> Table:
-    """Score 1 and Score 2, or "13-9" in one cell. Their size says whether they count maps or rounds."""
-    team1, whole, result, *pair = (
-        headers.pop(name, None) for name in ("team1", "score", "result", "score1", "score2")
-    )
-    if not headers.keys().isdisjoint((*RESULT, *ROUNDS)):
-        return table
-    if not all(pair):
-        written = [
-            name
-            for name in (whole, result)
-            if name and table.where(name, re.compile(r".*\d ?[-–—:x] ?\d").match).any()
-        ]
-        if not written:
-            return table
-        table, parts = table.split(written[0], SCORE, ("left", "right"))
-        pair = list(parts.values())
-    ours, theirs = (table.texts(str(header)) for header in pair)
-    numbers = [pd.to_numeric(side, errors="coerce") for side in (ours, theirs)]
-    turned = np.zeros(len(ours), dtype=bool)
-    if team1:
-        turned = name_keys(table.texts(headers["team"])) != name_keys(table.texts(team1))
-    if result:
-        # Many write the higher score first, and say elsewhere who won.
-        lost = table.where(result, re.compile(r"(?i)(l|loss|lost|lose|defeat)\b").match)
-        if "opponent" in headers:
-            lost |= name_keys(table.texts(result)) == name_keys(table.texts(headers["opponent"]))
-        turned = np.where(lost, numbers[0] > numbers[1], turned)
-    by_map = not headers.keys().isdisjoint((*MAP, "player")) and np.maximum(*numbers).median() > MOST_MAPS_WON
-    headers |= dict(zip(ROUNDS if by_map else RESULT, map(str, pair), strict=True))
-    return table.with_columns(
-        {str(pair[0]): ours.mask(turned, theirs), str(pair[1]): theirs.mask(turned, ours)}
-    )
+    headers["opponent"] = f"{headers['team']} (other)"
+    key = name_keys(own)
+    other = second.where(key == name_keys(first), first.where(key == name_keys(second)))
+    return table.with_columns({headers["opponent"]: other.where(first != second)})
 
 
 def _with_time(table: Table, headers: Headers) -> Table:
     """The time of day in a column of its own. One of that name may hold how long the map took."""
-    header = headers.pop("time", None)
+    if not {"date", "time"} <= headers.keys():
+        return table
+    date, time = headers["date"], headers["time"]
+    clock = table.where(time, _CLOCK.fullmatch)
+    timed_already = table.where(date, _HAS_TIME.match)
+    if timed_already.any() or 10 * clock.sum() < 9 * np.sum(~table.where(time, is_blank)):
+        return table
+    dates = table.texts(date)
+    return table.with_columns(
+        {date: dates.mask(clock & ~table.where(date, is_blank), dates + " " + table.texts(time))}
+    )
+
+
+def _with_kind(table: Table, headers: Headers) -> Table:
+    """A Type column that marks scrims among league games, finals and so on."""
     if (
-        header is None
-        or "date" not in headers
-        or table.where(headers["date"], re.compile(r".*\d:\d").match).any()
+        "kind" in headers
+        or "type" not in headers
+        or not (scrim := table.where(headers["type"], _SCRIM.search)).any()
     ):
         return table
-    clock = table.where(header, re.compile(_CLOCK).fullmatch)
-    dates = table.texts(headers["date"])
-    if 10 * clock.sum() < 9 * np.sum(~table.where(header, is_blank)) or dates.str.fullmatch(r"\d{5}").any():
-        return table
-    timed = clock & ~table.where(headers["date"], is_blank)
-    return table.with_columns({headers["date"]: dates.mask(timed, dates + " " + table.texts(header))})
+    headers["kind"] = headers["type"]
+    texts = table.texts(headers["type"])
+    return table.with_columns(
+        {
+            headers["type"]: texts.mask(
+                texts != "", pd.Series(np.where(scrim, "scrim", "official"), texts.index)
+            )
+        }
+    )

@@ -10,16 +10,17 @@ from sabr.errors import SabrError
 from sabr.sources.cells import is_blank
 from sabr.sources.frames import matching
 from sabr.sources.headers import match_headers, zone_in
-from sabr.sources.layout import MAP, MATCH, RESULT, ROUNDS, bare
+from sabr.sources.layout import COLUMNS, MAP, MATCH, RESULT, ROUNDS, bare
 from sabr.sources.reading import Reading
 from sabr.sources.rows import compact_rows, plain
-from sabr.sources.sheets.habits import filled_down, in_our_columns
+from sabr.sources.sheets.habits import in_our_columns
 from sabr.sources.sheets.halves import whole_maps
 from sabr.sources.tables import Table
 
 _WHOLE_SERIES = {"all", "allmaps", "total", "totals", "overall", "series", "seriestotal"}
 _FORFEIT = r".*\b(forfeit(ed)?|walkover|ff|w/o)\b.*"
 _NOT_OVER = r"live|ongoing|in progress|upcoming|scheduled|postponed"
+_READ_TOO = ("status", "series_id", "side")
 _RATED = {"kills": "kills", "assists": "assists", "adr": "ADR", "kast": "KAST", "first_kills": "first kills"}
 
 
@@ -28,7 +29,8 @@ def layout_rows(table: Table, reading: Reading) -> pd.DataFrame:
     if "match_id" not in headers and "series_id" in headers:
         headers["match_id"] = headers.pop("series_id")
     zone = zone_in(headers.get("time", "")) or zone_in(headers.get("date", ""))
-    table = in_our_columns(filled_down(table, headers, reading), headers)
+    table = in_our_columns(table, headers, reading)
+    headers = {name: header for name, header in headers.items() if name in (*COLUMNS, *_READ_TOO)}
     _check_columns(table, headers, reading)
     table = _without_extra_rows(table, headers, reading)
     rows = compact_rows(table, headers, reading, zone)
@@ -50,7 +52,9 @@ def _check_columns(table: Table, headers: Mapping[str, str], reading: Reading) -
         if not has_players and not headers.keys().isdisjoint(pair):
             needed += pair
     unused = [
-        header.strip() for header in table.cells.columns if header.strip() and header not in headers.values()
+        header.strip()
+        for header in table.cells.columns
+        if header.strip() and not any(used.startswith(header) for used in headers.values())
     ]
     not_read = f" Columns that were not read: {', '.join(unused[:20])}." if unused else ""
     if missing := [name for name in needed if name not in headers]:
