@@ -58,7 +58,7 @@ class Reader:
                 origins = list(dict.fromkeys(origin.split("/")[0] for _, origin in riot_files))
                 origin = origins[0] if len(origins) == 1 else f"{len(riot_files):,} Riot files"
                 with self._attempt(riot_files, chosen):
-                    batches.append(riot_batch(riot_files, replace(self._reading(origin), exact_scores=True)))
+                    batches.append(riot_batch(riot_files, replace(self._reading(origin), exact=True)))
         if self._refusals:
             problems = pd.concat([error.problems for error in self._refusals], ignore_index=True)
             raise BadValuesError("\n".join(map(str, self._refusals)), problems)

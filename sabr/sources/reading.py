@@ -60,7 +60,7 @@ class Reading:
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     columns: dict[tuple[str, str], Column] = field(default_factory=dict)  # by file and our name
-    exact_scores: bool = False  # whether scores come from the game, whose custom rules allow any
+    exact: bool = False  # whether the game wrote the source, so that odd scores and zeros are facts
     _aside: list[pd.DataFrame] = field(default_factory=list)
 
     def set_aside(self, rows: pd.DataFrame, wrong: Any, name: str, reason: Any, values: Any = None) -> None:

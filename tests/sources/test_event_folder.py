@@ -31,7 +31,7 @@ def test_a_zip_of_many_events(tmp_path):
 
 
 def test_stored_data_settles_a_region_that_the_name_does_not(tmp_path):
-    load(tmp_path / "a.csv", series(5, event="Lantern Cup", event_region="China"))
+    load(tmp_path / "a.csv", series(5, opponent="Wrens", event="Lantern Cup", event_region="China"))
     data.import_files(write_event(tmp_path / "cup", event="Lantern Cup"))
     assert league().series["event_region"].tolist() == ["China", "China"]
 

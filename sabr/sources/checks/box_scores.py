@@ -22,7 +22,9 @@ def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
     players, maps = _one_row_a_player(grains.players, reading), grains.maps
     game = players["game"].to_numpy()
     stats = {name: players[name].to_numpy(float) for name in BOX_SCORE if name in players}
-    zeroed = _empty_unrecorded(stats, 2 * game + players["side"].to_numpy(), len(maps), reading)
+    zeroed = np.zeros(len(maps), dtype=bool)
+    if not reading.exact:
+        zeroed = _empty_unrecorded(stats, 2 * game + players["side"].to_numpy(), len(maps), reading)
     rounds = (maps["team_rounds"] + maps["opponent_rounds"]).to_numpy()[game]
     _empty_implausible(stats, rounds, players, reading)
     series = grains.series.assign(zeroed=grains.any_map(zeroed))

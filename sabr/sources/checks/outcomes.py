@@ -26,7 +26,7 @@ def with_outcomes(grains: Grains, reading: Reading) -> Grains:
     rounds = (maps[ROUNDS[0]] + maps[ROUNDS[1]]).to_numpy()
     has_stats = _has_stats(grains)
     awarded = ~has_stats & _is_awarded(maps, rounds)
-    any_rules = (series["kind"] == "scrim").to_numpy()[maps["series"]] | reading.exact_scores
+    any_rules = (series["kind"] == "scrim").to_numpy()[maps["series"]] | reading.exact
     finished = ~awarded & is_finished(maps, scrim=any_rules)
     unfinished = (rounds > 0) & ~finished & ~awarded
     played = finished | (has_stats | maps["unread"].to_numpy()) & ~unfinished

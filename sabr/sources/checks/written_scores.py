@@ -27,7 +27,7 @@ def with_checked_scores(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         if pair == ROUNDS and forfeit.any():
             lines = lines.assign(map=lines["map"].mask(forfeit, "Forfeit"))
 
-        impossible = is_impossible(scores[:, 0], scores[:, 1], scrim) & (not reading.exact_scores)
+        impossible = is_impossible(scores[:, 0], scores[:, 1], scrim) & (not reading.exact)
         for position, name in enumerate(pair):
             letter = scores[:, position] == LETTER
             reading.set_aside(lines, letter, name, "says who won but is no score", ["W or L"] * letter.sum())
