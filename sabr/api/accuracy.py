@@ -10,7 +10,8 @@ from sabr.api.ratings import Day, load_ratings, marked, parse_day
 from sabr.cache import shared_cache
 from sabr.errors import SabrError
 from sabr.evaluation import match_studies, player_studies, team_studies
-from sabr.evaluation.backtest import Backtest, run_backtest
+from sabr.evaluation.backtest import Backtest as Backtest
+from sabr.evaluation.backtest import run_backtest
 from sabr.evaluation.published import beside_published
 from sabr.pipeline import window_tables
 from sabr.pipeline.dataset import Dataset, current_dataset

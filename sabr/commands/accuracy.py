@@ -14,8 +14,12 @@ Day = Annotated[str | None, typer.Option(metavar="DATE")]
 HEADINGS = {
     "teams": "Series forecasts. The gap is the Brier score less the career model's, with a 90% interval.",
     "players": "R2 of the next three months. The gap is the career model's lead, with a 90% interval.",
+    "bias": "Points of Quality by which each league's players beat their ratings against other leagues.",
     "coverage": "Share of next maps inside their 90% range.",
+    "vetoes": "Bans and picks. Accuracy is how often the likeliest map was taken.",
+    "titles": "Title odds, once an event's last bracket is drawn.",
 }
+CALIBRATIONS = ("calibration", "event_calibration")
 
 
 @app.command()
@@ -31,7 +35,7 @@ def backtest(
         result = accuracy.backtest(since, until, settings=settings, progress=progress)
     if output:
         parts = pd.concat(
-            {name: getattr(result, name) for name in (*HEADINGS, "calibration")}, names=["table"]
+            {name: getattr(result, name) for name in (*HEADINGS, *CALIBRATIONS)}, names=["table"]
         )
         parts = parts.reset_index("table")
         write_table(parts.assign(simulated=True) if result.simulated else parts, output)

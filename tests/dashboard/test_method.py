@@ -26,6 +26,19 @@ def test_captions_follow_the_figures_of_the_model_shown(visit, small_store, mode
     assert f"alone, they agree at {fresh:.2f}" in text["The two axes"]
 
 
+def test_the_accuracy_page_shows_the_backtest(visit, small_store):
+    result = sabr.backtest()
+    in_context = result.players.query("scope == 'In context'")["r2"].iloc[0]
+    figures = {
+        "Series": result.teams["brier"][0],
+        "Players": in_context,
+        "Vetoes": result.vetoes["log_loss"][0],
+        "Titles": result.titles["log_loss"][0],
+    }
+    for tab, figure in figures.items():
+        assert f"{figure:.3f}" in visit("accuracy", tab=tab)
+
+
 def test_the_lab_changes_only_its_own_page_and_resets(demo):
     usual, trial = sabr.export("players", "window"), sabr.export("players", "window", own_team_control=False)
     follow(demo, "lab?model=window")

@@ -37,7 +37,7 @@ def test_the_beta_grid_equals_running_each_beta(small_league):
 
 def test_the_backtest_finds_the_career_model_best_on_the_demo_league():
     result = sabr.backtest()
-    players = result.players.query("scope == 'All players' and target == 'Next output'").set_index("model")
+    players = result.players.query("scope == 'In context' and target == 'Next output'").set_index("model")
     assert players.loc["3-month window", "gap_low"] > 0
     brier = result.teams.query("scope == 'All series'").set_index("model")["brier"]
     assert brier["Career"] < brier["3-month window"] < brier["Coin flip"]

@@ -158,24 +158,14 @@ def result_performance(rows: pd.DataFrame) -> None:
     draw(traces, "Result against performance", {"title": "Result"}, {"title": "Players"}, 380, **guides)
 
 
-def calibration(rows: pd.DataFrame) -> None:
-    traces = [
-        line(
-            group["forecast"],
-            group["observed"],
-            name,
-            colour,
-            **hover(
-                f"{name}\nSaid {row.forecast:.0%}, won {row.observed:.0%} of {row.series}"
-                for row in group.itertuples()
-            ),
-        )
-        for name, group, colour in _by(rows[rows["model"] != "Coin flip"], "model")
-    ]
-    top = rows["forecast"].max() + 0.03
-    diagonal = {"type": "line", "x0": 0.5, "y0": 0.5, "x1": top, "y1": top, "line": GUIDE}
-    x, y = (
-        {"title": "The favourite's forecast chance", "tickformat": ".0%"},
-        {"title": "How often it won", "tickformat": ".0%"},
-    )
+def calibration(rows: pd.DataFrame, count: str, forecast: str) -> None:
+    """`count` is the column of cases behind each point, and `forecast` names the x axis."""
+    traces = []
+    for name, group, colour in _by(rows[rows["model"] != "Coin flip"], "model"):
+        points = zip(group["forecast"], group["observed"], group[count], strict=True)
+        texts = (f"{name}\nSaid {said:.0%}, came true in {seen:.0%} of {size}" for said, seen, size in points)
+        traces.append(line(group["forecast"], group["observed"], name, colour, **hover(texts)))
+    low, high = rows["forecast"].min(), rows["forecast"].max()
+    diagonal = {"type": "line", "x0": low, "y0": low, "x1": high, "y1": high, "line": GUIDE}
+    x, y = ({"title": title, "tickformat": ".0%"} for title in (forecast, "How often it came true"))
     draw(traces, "Calibration of the forecasts", x, y, shapes=[diagonal])
