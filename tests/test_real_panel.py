@@ -51,10 +51,11 @@ def test_few_maps_are_heroic_losses_or_strategic_wins(model):
 
 
 def test_the_built_in_scales_are_the_panels():
-    effects = sabr.export("players", "career", "2026-04-30")[built_in.EFFECT_SD.index + "_effect"]
-    sd, correlation = effects.std(), effects.corr()
+    columns = built_in.EFFECT_SD.index + "_effect"
+    sd = sabr.export("players", "career", "2026-04-30")[columns].std()
+    correlation = sabr.export("players", "window", "2026-04-30")[columns].corr()
     assert built_in.EFFECT_SD.to_numpy() == pytest.approx(sd.to_numpy(), rel=0.15)
-    assert built_in.CORRELATION.to_numpy() == pytest.approx(correlation.to_numpy(), abs=0.1)
+    assert built_in.CORRELATION.to_numpy() == pytest.approx(correlation.to_numpy(), abs=0.02)
 
 
 @pytest.mark.parametrize("model", ["window", "career"])

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
 
@@ -17,3 +17,13 @@ class Once:
             if key not in self._values:
                 self._values[key] = compute()
             return self._values[key]
+
+
+class once_property(Generic[Value]):
+    """A `cached_property` for which threads wait, by object. The object has a `Once` called `_once`."""
+
+    def __init__(self, method: Callable[[Any], Value]) -> None:
+        self._method, self.__doc__ = method, method.__doc__
+
+    def __get__(self, owner: Any, kind: type | None = None) -> Value:
+        return owner._once(self._method, lambda: self._method(owner))

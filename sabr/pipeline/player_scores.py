@@ -19,7 +19,9 @@ LINKS = {"count": "log", "average": "log", "share": "logit"}
 IDENTITY = PLAYER | TEAM | REGION | {"role": text("The role played on most maps.")}
 AS_OF = {"as_of": moment("The window's last day.")}
 BUILT_IN_SCALES = {
-    "built_in_scales": flag("Too few players are ranked to measure their spread, so professionals' is used.")
+    "built_in_scales": flag(
+        "Too few players are ranked to fit a scale, so it rests on professionals' spread."
+    )
 }
 SCORES = {
     **POOL,

@@ -1,5 +1,6 @@
 """The results of layers 2 and 3 about players."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -123,12 +124,11 @@ def people(run: Run) -> Values:
 
 def _players_at(run: Run, end: pd.Timestamp) -> dict[str, Any]:
     """Everyone who played in one window: the ranked first, pool by pool, and best first."""
-    window, fit, yardstick, columns = (
-        run.window(end),
-        run.fit(end),
-        run.yardstick(end),
-        window_columns(run, end),
-    )
+    window = run.window(end)
+    with ThreadPoolExecutor(1) as beside:
+        form = beside.submit(_form, run, end)
+        fit, columns = run.fit(end), window_columns(run, end)
+    yardstick = run.yardstick(end, fit)
     quality, shared, peers = columns["quality_raw"], main_directions(fit.shared), (window.ranked, window.pool)
     low, high = standing.rank_intervals(quality, columns["quality_sd"], shared, *peers).T
     percentile, role_utility = standing.within_role(quality, columns["utility_raw"], window.role, *peers)
@@ -143,7 +143,7 @@ def _players_at(run: Run, end: pd.Timestamp) -> dict[str, Any]:
         "impact_low": impact - Z90 * impact_sd,
         "impact_high": impact + Z90 * impact_sd,
         "impact_sd": impact_sd,
-        "form": _form(run, end)[window.player],
+        "form": form.result()[window.player],
         "role_percentile": percentile,
         "role_utility": role_utility,
         "maps_played": window.maps_played,

@@ -1,8 +1,9 @@
 """One run of the layers on what was known on one day. Each step is computed when first asked for."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ from sabr.errors import SabrError
 from sabr.league import League
 from sabr.memo import Memo
 from sabr.pipeline.models import load_model
-from sabr.pipeline.once import Once
+from sabr.pipeline.once import Once, once_property
 from sabr.pipeline.timeline import Timeline
 from sabr.players.fit import Period, PlayerFit
 from sabr.players.observations import Observations
@@ -73,7 +74,7 @@ class Run:
     def region_names(self) -> pd.Index:
         return self.timeline.region_names
 
-    @cached_property
+    @once_property
     def window_model(self) -> "Run":
         """The same matches by the published method, unless this run's players are rated by it already."""
         published = Settings(min_maps=self.settings.min_maps)
@@ -85,22 +86,22 @@ class Run:
 
     # Layer 1
 
-    @cached_property
+    @once_property
     def team_ratings(self) -> TeamRatings:
         model = load_model("teams", self.settings.team_layer)
         return model.rate(self.stream, end_of(self.day), self.settings.for_teams(), self.memo)
 
     # Layer 2
 
-    @cached_property
+    @once_property
     def observations(self) -> Observations:
         return self.timeline.rows.against((self.team_ratings.before - START_RATING) / RATING_SCALE)
 
-    @cached_property
+    @once_property
     def player_model(self) -> ModuleType:
         return load_model("players", self.settings.player_layer)
 
-    @cached_property
+    @once_property
     def months(self) -> int:
         """The length of a window."""
         return self.player_model.pool_months(self.settings)
@@ -111,26 +112,26 @@ class Run:
     def fit(self, end: pd.Timestamp, explained: bool = True) -> PlayerFit:
         return self._fit_period(replace(self.period(end), explained=explained))
 
-    @cached_property
+    @once_property
     def _fit_period(self) -> Callable[[Period], PlayerFit]:
         levels, settings = self.team_ratings.levels, self.settings.for_players()
-        return lru_cache(maxsize=2)(self.player_model.rate(self.observations, levels, settings, self.memo))
+        return self.player_model.rate(self.observations, levels, settings, self.memo)
 
     # Layer 3
 
-    @cached_property
+    @once_property
     def ends(self) -> pd.DatetimeIndex:
         return window_ends(self.league.series["date"], self.day, self.months)
 
-    @cached_property
+    @once_property
     def team_pools(self) -> Ints:
         return self.timeline.links.team_pools(end_of(self.day))
 
-    @cached_property
+    @once_property
     def player_pools(self) -> Ints:
         return self.team_pools[self.timeline.links.first_team]
 
-    @cached_property
+    @once_property
     def calendar(self) -> Calendar:
         rows = self.timeline.rows
         attendance = Attendance(
@@ -148,29 +149,36 @@ class Run:
     def window(self, end: pd.Timestamp) -> Window:
         return self.calendar.window(end)
 
-    @cached_property
+    @once_property
     def anchor(self) -> Anchor:
         return anchor_of(
             self.window(self.calendar.anchor), self.fit(self.calendar.anchor, explained=False).mean
         )
 
-    def yardstick(self, end: pd.Timestamp) -> Anchor:
+    def yardstick(self, end: pd.Timestamp, fit: PlayerFit) -> Anchor:
         """What one window's effects are scored against."""
         if self.settings.ranking_version == "v3":
-            return self.anchor.rescaled_on(self.fit(end, explained=False).mean[self.window(end).ranked])
+            return self.anchor.rescaled_on(fit.mean[self.window(end).ranked])
         return self.anchor
 
     def scores(self, end: pd.Timestamp) -> Scores:
         return self.once(Run._score, end)
 
     def all_scores(self, progress: Progress | None = None) -> Iterator[tuple[pd.Timestamp, Scores]]:
-        for done, end in enumerate(self.ends):
-            if progress:
-                progress(done / len(self.ends), f"Rating the matches up to {end:%B %Y}")
-            yield end, self.scores(end)
+        """Two windows are fitted at a time, unless a sampler wants the cores."""
+        threads = ThreadPoolExecutor(2)
+        scores = (map if self.settings.engine == "nuts" else threads.map)(self.scores, self.ends)
+        try:
+            for done, end in enumerate(self.ends):
+                if progress:
+                    progress(done / len(self.ends), f"Rating the matches up to {end:%B %Y}")
+                yield end, next(scores)
+        finally:
+            threads.shutdown(cancel_futures=True)
 
     def _score(self, end: pd.Timestamp) -> Scores:
-        yardstick, fit = self.yardstick(end), self.fit(end, explained=False)
+        fit = self.fit(end, explained=False)
+        yardstick = self.yardstick(end, fit)
         later = (
             (fit.hindsight, fit.hindsight_covariance) if len(fit.hindsight) else (fit.mean, fit.covariance)
         )

@@ -6,7 +6,6 @@ import numpy as np
 
 from sabr import display
 from sabr.arrays import Flags, Floats
-from sabr.game import LINEUP_SIZE
 from sabr.rankings import built_in
 from sabr.rankings.windows import Window
 from sabr.rated_stats import STATS, position
@@ -57,9 +56,12 @@ class Anchor:
 
 
 def anchor_of(window: Window, effects: Floats) -> Anchor:
-    """Fitted on the ranked players of the pool that has most, or on as many more as it takes."""
-    for players, enough in ((window.main, MIN_PLAYERS_TO_FIT), (window.ranked, LINEUP_SIZE)):
-        if players.sum() >= enough:
+    """Fitted on the ranked players of the main pool, or else of all pools.
+
+    A few ranked players would be the regulars of the best teams, so then everyone sets the average.
+    """
+    for players in (window.main, window.ranked):
+        if players.sum() >= MIN_PLAYERS_TO_FIT:
             return fit_anchor(effects[players], window.recorded)
     return fit_anchor(effects, window.recorded, measurable=False)
 
@@ -67,14 +69,12 @@ def anchor_of(window: Window, effects: Floats) -> Anchor:
 def fit_anchor(effects: Floats, recorded: Flags | bool = True, measurable: bool = True) -> Anchor:
     """PCA of the z-scored effects.
 
-    Too few players give only the centre, and the rest is built in. Where a stat is not recorded the loadings
+    Unless `measurable`, the scales and loadings are built in. Where a stat is not recorded the loadings
     are built in too, since the first component of what is left need not be quality.
     """
     usual = built_in.CORRELATION.reindex(index=list(STATS), columns=list(STATS), fill_value=0).to_numpy()
     centre = effects.sum(axis=0) / max(len(effects), 1)
-    measurable = measurable and len(effects) >= MIN_PLAYERS_TO_FIT
-    scale = _spreads(effects) if measurable else built_in.EFFECT_SD.reindex(STATS, fill_value=np.inf)
-    scale = np.where(recorded, scale, np.inf)
+    scale = np.where(recorded, _spreads(effects) if measurable else _built_in_scale(effects), np.inf)
     used, z = np.isfinite(scale), (effects - centre) / scale
     correlation = z.T @ z / len(z) if measurable else usual * np.outer(used, used)
     complete = measurable and bool(used.all())
@@ -93,6 +93,12 @@ def fit_anchor(effects: Floats, recorded: Flags | bool = True, measurable: bool 
         built_in_scales=not measurable,
         built_in_loadings=not complete,
     )
+
+
+def _built_in_scale(effects: Floats) -> Floats:
+    """Professionals' spreads, or these players' own where they differ more, as amateurs do."""
+    own = np.nan_to_num(_spreads(effects), posinf=0)
+    return np.maximum(built_in.EFFECT_SD.reindex(STATS, fill_value=np.inf).to_numpy(), own)
 
 
 def _components(correlation: Floats) -> Floats:

@@ -1,19 +1,20 @@
-"""The spread of professional players' effects, for data with too few players to measure its own.
+"""How professional players' effects vary, for data with too few players or stats to measure that.
 
-These are the sds and correlations of the `_effect` columns of `sabr export players --as-of 2026-04-30` on the
-real panel, which a test checks.
+They come from the `_effect` columns of `sabr export players --as-of 2026-04-30` on the real panel, which a
+test checks. The sds are the career model's, whose effects are shrunk less. The correlations are the window
+model's, so that the axes are the report's.
 """
 
 import pandas as pd
 
-EFFECT_SD = pd.Series({"adr": 0.06, "kast": 0.09, "kpr": 0.07, "fkpr": 0.12, "apr": 0.08})
+EFFECT_SD = pd.Series({"adr": 0.058, "kast": 0.109, "kpr": 0.068, "fkpr": 0.097, "apr": 0.070})
 CORRELATION = pd.DataFrame(
     [
-        [1.00, 0.45, 0.92, 0.50, 0.00],
-        [0.45, 1.00, 0.50, 0.10, 0.30],
-        [0.92, 0.50, 1.00, 0.50, -0.1],
-        [0.50, 0.10, 0.50, 1.00, -0.1],
-        [0.00, 0.30, -0.1, -0.1, 1.00],
+        [1.00, 0.47, 0.94, 0.50, 0.06],
+        [0.47, 1.00, 0.49, 0.24, 0.31],
+        [0.94, 0.49, 1.00, 0.50, -0.08],
+        [0.50, 0.24, 0.50, 1.00, -0.05],
+        [0.06, 0.31, -0.08, -0.05, 1.00],
     ],
     EFFECT_SD.index,
     EFFECT_SD.index,
