@@ -27,6 +27,16 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
+def demo_home(tmp_path_factory):
+    """The demo league, rated once. Tests share it, and must not import into it."""
+    folder = tmp_path_factory.mktemp("demo")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SABR_HOME", str(folder))
+        sabr.build()
+    return folder
+
+
+@pytest.fixture(scope="session")
 def small_league():
     """Sixteen teams over two seasons."""
     return simulate(seed=5, scale=0.3, seasons=2)

@@ -42,12 +42,13 @@ def backtest(
     until: Day | None = None,
     *,
     settings: Path | str | None = None,
+    model: str = DEFAULT_MODEL,
     progress: Progress | None = None,
     dataset: Dataset | None = None,
 ) -> Backtest:
-    """Walk-forward accuracy of both presets, the baselines and, if given, the model in a settings file."""
-    models = [(MODEL_TITLES[model], choose_settings(model)) for model in MODEL_TITLES]
-    models += [("Your settings", choose_settings(file=settings))] if settings else []
+    """Walk-forward accuracy of both presets, the baselines and, if given, `model` as `settings` change it."""
+    models = [(title, choose_settings(name)) for name, title in MODEL_TITLES.items()]
+    models += [("Your settings", choose_settings(model, settings))] if settings else []
     span = [None if day is None else parse_day(day) for day in (since, until)]
     return shared_cache()(run_backtest, dataset or current_dataset(), tuple(models), *span, progress=progress)
 

@@ -24,7 +24,11 @@ CALIBRATIONS = ("calibration", "event_calibration")
 
 @app.command()
 def backtest(
-    since: Day = None, until: Day = None, settings: SettingsFile = None, output: Output = None
+    since: Day = None,
+    until: Day = None,
+    settings: SettingsFile = None,
+    model: Annotated[str, typer.Option(help="The model that --settings changes.")] = DEFAULT_MODEL,
+    output: Output = None,
 ) -> None:
     """Score every model and baseline on the stored data, walking forward."""
     import pandas as pd
@@ -32,7 +36,7 @@ def backtest(
     from sabr.api import accuracy
 
     with progress_bar() as progress:
-        result = accuracy.backtest(since, until, settings=settings, progress=progress)
+        result = accuracy.backtest(since, until, settings=settings, model=model, progress=progress)
     if output:
         parts = pd.concat(
             {name: getattr(result, name) for name in (*HEADINGS, *CALIBRATIONS)}, names=["table"]
