@@ -94,7 +94,8 @@ def player_maps(run: Run) -> Values:
 )
 def player_series(run: Run) -> Values:
     maps = run.once(rated_maps)[["series", "team_map", "player", "residual", *RATINGS]]
-    rated = rate_series(maps.dropna(subset="pmr"), run.stream.maps_won.sum(axis=1))
+    stored = np.bincount(run.league.maps["series"], minlength=len(run.league.series))
+    rated = rate_series(maps.dropna(subset="pmr"), np.maximum(run.stream.maps_won.sum(axis=1), stored))
     rows, row = run.observations, rated.pop("row").to_numpy(np.int64)
     return {
         **columns_at(run.league.series, rows.series[row], "match_id", "date"),

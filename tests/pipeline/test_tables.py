@@ -76,6 +76,16 @@ def test_form_is_the_window_models_quality(run):
     assert form.to_dict() == pytest.approx(window.set_index("player_id")["quality"].to_dict())
 
 
+@pytest.mark.parametrize("scored", [True, False])
+def test_a_series_has_an_mvp_only_if_all_its_maps_have_stats(tmp_path, scored):
+    whole, partial = matches.player_maps(1), matches.player_maps(2, "Wrens", "Herons")
+    rows = pd.concat([whole, partial[(partial["map_number"] < 3) | (partial["team"] == "Wrens")]])
+    matches.load(
+        tmp_path / "a.csv", rows if scored else rows.drop(columns=["team_rounds", "opponent_rounds"])
+    )
+    assert sabr.export("player-series").groupby("match_id")["mvp"].sum().tolist() == [1, 0]
+
+
 def test_the_stats_are_exported_as_stored(tmp_path):
     sheet = matches.player_maps(acs=201, first_deaths=2)
     matches.load(tmp_path / "a.csv", sheet)

@@ -73,6 +73,15 @@ def test_internationals_give_no_region_and_such_teams_are_not_shrunk(tmp_path):
     assert list(teams["rating"]) == list(teams["rating_raw"])
 
 
+def test_a_series_with_no_score_goes_to_the_side_with_more_kills(tmp_path):
+    rows = matches.player_maps().drop(columns=["team_rounds", "opponent_rounds"])
+    kites = rows["team"] == "Kites"
+    matches.load(tmp_path / "a.csv", rows.assign(kills=12 + 4 * kites, deaths=16 - 4 * kites))
+    teams = sabr.export("teams", "window")
+    assert teams["team"].tolist() == ["Kites", "Owls"]
+    assert teams["rating"].tolist() == pytest.approx([1662, 1338], abs=1)
+
+
 def test_monthly_periods_hold_a_rating_for_the_month(small_league):
     run = run_on(small_league.league, team_layer="glicko1_monthly", beta=1)
     month = run.league.series["date"].dt.to_period("M").repeat(2).to_numpy()

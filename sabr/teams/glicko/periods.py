@@ -69,7 +69,9 @@ def rate_in_periods(
 
 def _replay(stream: MatchStream, update: Update, period: Ints, memo: Memo) -> tuple[Floats, Floats]:
     """A quarter at a time, so that another day or date repeats little of the walk."""
-    score = np.where(stream.maps_won.any(axis=1), stream.outcome, np.nan)
+    # A series with no score is given to the side that its kills point to.
+    by_kills = np.where(stream.margin_maps > 0, (np.sign(stream.margin) + 1) / 2, np.nan)
+    score = np.where(stream.maps_won.any(axis=1), stream.outcome, by_kills)
     columns, walks = (stream.team, _added_variance(stream), period, score), []
     standing, owed = np.zeros((0, len(Standing._fields))), np.zeros(0)
     for rows in runs(to_months(stream.day) // 3):
