@@ -28,8 +28,8 @@ class Normal(NamedTuple):
     mean: Floats
     variance: Floats
 
-    def at(self, rows: Ints | slice) -> "Normal":
-        return Normal(self.mean[rows], self.variance[rows])
+    def at(self, rows: Ints) -> "Normal":
+        return Normal(self.mean.take(rows, axis=0), self.variance.take(rows, axis=0))
 
 
 def prior_variance(p: Parameters) -> Floats:
@@ -79,7 +79,9 @@ def smoothed(evidence: Evidence, skill: Normal, following: Ints, p: Parameters) 
     months = np.where(following < 0, np.inf, evidence.month[following] - evidence.month)
     for rows in reversed(runs(evidence.month)):
         later = result.at(following[rows])
-        step = look_back(skill.at(rows), evidence.level[rows], later, months[rows], p)
+        step = look_back(
+            Normal(skill.mean[rows], skill.variance[rows]), evidence.level[rows], later, months[rows], p
+        )
         result.mean[rows], result.variance[rows] = step
     return result
 

@@ -67,20 +67,20 @@ class _Fitter:
         hindsight = kalman.look_back(skill, level, careers.smoothed.at(later), months, self.p)
 
         mean, origin = skill.mean @ _FROM_AXES + np.outer(level, _ONE_ROUND), -self.usual_company.sum(axis=0)
-        unseen = _unseen(evidence.pattern[row], self.p.skill_share**2 * np.nan_to_num(level_variance))
+        unseen = evidence.pattern[row], self.p.skill_share**2 * np.nan_to_num(level_variance)
         recent = self.rows.between(period.month_start, period.stop)
         adjusted = careers.adjusted.get(month, np.zeros((0, RATED)))[: len(recent)] * LINK_SLOPE
         fit = replace(
             empty_fit(),
             player=player,
             mean=mean - origin,
-            covariance=_covariance(skill.variance) + unseen,
+            covariance=_covariance(skill.variance, *unseen),
             shared=np.zeros((len(player), 0)),
             correlation=_NOISE / np.sqrt(np.outer(np.diag(_NOISE), np.diag(_NOISE))),
-            residual=adjusted - mean[player.searchsorted(recent.player)],
+            residual=adjusted - mean.take(player.searchsorted(recent.player), axis=0),
             sampling_variance=np.diag(_NOISE) / recent.rounds[:, None],
             hindsight=hindsight.mean @ _FROM_AXES - origin,
-            hindsight_covariance=_covariance(hindsight.variance) + unseen,
+            hindsight_covariance=_covariance(hindsight.variance, *unseen),
         )
         return self._explained(fit, careers.averages(player, month, self.p)) if period.explained else fit
 
@@ -97,13 +97,9 @@ class _Fitter:
         return replace(fit, raw=raw * LINK_SLOPE, context=context, projection=projection)
 
 
-def _unseen(pattern: Ints, level_variance: Floats) -> Floats:
-    """The covariance of what a player's own box scores cannot show: what they lack, and the level."""
-    patterns, place = np.unique(pattern, return_inverse=True)
-    lacking = np.array([gaps.unseen(each)[:RATED, :RATED] * _TO_LINK for each in patterns])
-    return lacking[place] + level_variance[:, None, None] * np.outer(_ONE_ROUND, _ONE_ROUND)
-
-
-def _covariance(variance: Floats) -> Floats:
-    """From variances on the filter's axes to the covariance of the effects."""
-    return np.tensordot(variance, _FROM_AXES[:, :, None] * _FROM_AXES[:, None], axes=1)
+def _covariance(variance: Floats, pattern: Ints, level_variance: Floats) -> Floats:
+    """Of the effects' errors: the filter's, the level's, and what box scores with such gaps cannot show."""
+    patterns, directions = np.flatnonzero(np.bincount(pattern)), np.vstack([_FROM_AXES, _ONE_ROUND])
+    parts = [np.outer(direction, direction) for direction in directions]
+    parts += [gaps.unseen(each)[:RATED, :RATED] * _TO_LINK for each in patterns]
+    return np.tensordot(np.column_stack([variance, level_variance, pattern[:, None] == patterns]), parts, 1)

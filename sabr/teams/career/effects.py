@@ -51,4 +51,4 @@ def update(effects: Effects, residual: Floats, precision: Floats) -> Effects:
 
 
 def variance_of(loadings: Floats, effects: Effects) -> Floats:
-    return (loadings @ effects.covariance * loadings).sum(axis=-1)
+    return np.einsum("...e,...e", loadings @ effects.covariance, loadings)

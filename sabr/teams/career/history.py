@@ -12,7 +12,7 @@ from sabr.teams.career import effects, kalman
 from sabr.teams.career.effects import Effects
 from sabr.teams.career.kalman import Members
 from sabr.teams.career.parameters import Parameters
-from sabr.teams.career.squads import SQUAD_SIZE, STARTERS, Squads, waves
+from sabr.teams.career.squads import SQUAD_SIZE, Squads, waves
 from sabr.teams.stream import NOBODY
 
 # The walk is remembered this often, so another day or date repeats little of it.
@@ -87,18 +87,18 @@ def _walk_month(belief: Belief, squads: Squads, p: Parameters) -> History:
     decay, residual = np.empty((count, 2, len(shared.mean))), np.empty((count, len(shared.mean)))
     variance_after, (gap_variance, precision) = np.empty((count, 2)), np.empty((2, count))
     number = 2 * belief.series + 1 + np.arange(2 * count).reshape(-1, 2)
-    for rows in waves(squads.member):
-        playing = squads[rows]
+    order = np.argsort(wave := waves(squads.member), kind="stable")
+    in_order = squads[order]
+    for span in runs(wave[order]):
+        rows, playing = order[span], in_order[span]
         state, decay[rows] = kalman.predict(members, playing, p)
         before[rows], gap_variance[rows] = state.mean, state.covariance.sum(axis=(1, 2, 3))
-        strength = (state.mean @ shared.mean).sum(axis=2)
-        result = kalman.observe_result(playing, strength[:, 0] - strength[:, 1], p)
-        state, residual[rows], precision[rows] = kalman.update_on_result(state, *result)
+        state, residual[rows], precision[rows] = kalman.update_on_result(state, playing, shared.mean, p)
         state = kalman.update_on_box_scores(state, playing, p)
         after[rows], variance_after[rows] = state.mean, state.covariance.sum(axis=(2, 3))
         kalman.store(members, playing, state, number[rows], p)
 
-    strength_before, strength = before.sum(axis=2), after.sum(axis=2)
+    strength_before, strength = kalman.strength(before), kalman.strength(after)
     centres = (belief.series * belief.centre + strength.mean(axis=1).cumsum(axis=0)) / (number[:, 1:] / 2)
     mean, drift = np.empty_like(residual), effects.priors(len(shared.mean), p)[2]
     for rows in runs(day := np.floor(squads.day[:, 0])):
@@ -116,12 +116,12 @@ def _walk_month(belief: Belief, squads: Squads, p: Parameters) -> History:
 def _levels(belief: Belief) -> Levels:
     members, shared = belief.members, belief.effects
     recent = (members.player != NOBODY) & (members.squad > 0) & (members.day > shared.day - _RECENT_DAYS)
-    level = members.level[recent]
-    of_squad = np.maximum(members.covariance[recent, STARTERS].mean(axis=1), 0)
+    level = members.level.compress(recent, axis=0)
+    of_squad = np.maximum((members.covariance @ kalman.STARTERS_MEAN)[recent], 0)
     return Levels(
         month=np.full(len(level), to_months(shared.day)),
         player=members.player[recent],
-        worth=members.mean[recent] @ shared.mean,
+        worth=(members.mean @ shared.mean)[recent],
         level=level @ shared.mean,
         variance=of_squad + effects.variance_of(level - belief.centre / LINEUP_SIZE, shared),
     )

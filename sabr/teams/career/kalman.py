@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from sabr.arrays import Flags, Floats, Ints
+from sabr.game import LINEUP_SIZE
 from sabr.teams.career import effects
 from sabr.teams.career.parameters import Parameters
-from sabr.teams.career.squads import FORM, SQUAD_SIZE, STARTERS, Squads
+from sabr.teams.career.squads import FORM, SQUAD_SIZE, Squads
 from sabr.teams.stream import NO_REGION
 
-_SIDE_SIGN = np.array([1.0, -1.0])[:, None]
+_SIDE_SIGN = np.array([1.0, -1.0])
 _IDENTITY = np.eye(SQUAD_SIZE)
 _IS_FORM = np.arange(SQUAD_SIZE) == FORM
+STARTERS_MEAN = ~_IS_FORM / LINEUP_SIZE
 
 
 @dataclass(frozen=True)
@@ -35,48 +37,42 @@ class State:
     covariance: Floats  # (..., 6, 6)
 
 
+def strength(mean: Floats) -> Floats:
+    return np.ones(SQUAD_SIZE) @ mean
+
+
 def predict(members: Members, squads: Squads, p: Parameters) -> tuple[State, Floats]:
     """The squads on their day, and how far time alone has moved each one's strength."""
-    source = squads.source
-    mean, level, squad = members.mean[source], members.level[source], members.squad[source]
-    known = squad > 0
+    source, squad = squads.source, members.squad[squads.source]
+    mean, level, known = members.mean.take(source, axis=0), members.level.take(source, axis=0), squad > 0
     if (debut := ~known & ~_IS_FORM).any():
         mean[debut] = level[debut] = _debut_prior(mean, known, squads, p)[np.nonzero(debut)[:2]]
     level[:, :, FORM, effects.NEW_TEAM] += squads.is_new & squads.is_late
-    for loadings in mean, level:
-        _join_region(loadings, squads.region, ~_IS_FORM & (debut | squads.settles[..., None]))
+    if (
+        joining := (debut | squads.settles[..., None] & ~_IS_FORM) & (squads.region != NO_REGION)[..., None]
+    ).any():
+        _join_region(mean, joining, squads)
+        _join_region(level, joining, squads)
 
     days = squads.day[..., None] - members.day[source]
     fade = known * np.exp(-days / np.where(_IS_FORM, p.form_days, p.player_days))
-    spread = np.where(_IS_FORM, p.form_spread, p.player_spread)
-    together = squad[..., None] == squad[..., None, :]
-    covariance = members.covariance[source[..., None], members.seat[source][..., None, :]] * together
-    covariance *= fade[..., None] * fade[..., None, :]
-    covariance += _IDENTITY * (spread**2 * (1 - fade**2))[..., None]
+    fresh = np.where(_IS_FORM, p.form_spread, p.player_spread) ** 2 * (1 - fade**2)
+    covariance = members.covariance.take(SQUAD_SIZE * source[..., None] + members.seat[source][..., None, :])
+    covariance *= (squad[..., None] == squad[..., None, :]) * fade[..., None] * fade[..., None, :]
     decay = (1 - fade)[..., None] * (level - mean)
-    return State(mean + decay, level, covariance), (decay * known[..., None]).sum(axis=2)
+    state = State(mean + decay, level, covariance + _IDENTITY * fresh[..., None])
+    return state, (known[:, :, None] @ decay)[:, :, 0]
 
 
-def observe_result(squads: Squads, lead: Floats, p: Parameters) -> tuple[Floats, Floats]:
-    """The first team's margin and its precision. Maps won stand in for it, linearised at `lead`."""
-    won, lost = squads.maps_won.T
-    expected = np.tanh(np.clip(lead / p.win_scale, -2, 2))
-    slope = (1 - expected**2) / p.win_scale
-    from_maps = lead + ((won - lost) / np.maximum(won + lost, 1) - expected) / slope
-    maps = squads.margin_maps[:, 0]
-    return (
-        np.where(maps > 0, squads.margin[:, 0], from_maps),
-        np.where(maps > 0, maps / p.map_noise**2, (won + lost) * slope / p.win_scale),
-    )
-
-
-def update_on_result(state: State, margin: Floats, precision: Floats) -> tuple[State, Floats, Floats]:
-    """margin ~ N(strength - opponent's strength, 1 / precision). With the residual and its precision."""
-    strength = state.mean.sum(axis=2)
-    residual = strength[:, 0] - strength[:, 1]
+def update_on_result(
+    state: State, squads: Squads, shared: Floats, p: Parameters
+) -> tuple[State, Floats, Floats]:
+    """margin ~ N(strength - opponent's strength, noise). Also gives the residual and its precision."""
+    residual = _SIDE_SIGN @ strength(state.mean)
+    margin, precision = _margin(squads, residual @ shared, p)
     residual[:, effects.CONSTANT] -= margin
-    with_gap = state.covariance.sum(axis=3) * _SIDE_SIGN
-    precision = precision / (1 + precision * state.covariance.sum(axis=(1, 2, 3)))
+    with_gap = strength(state.covariance) * _SIDE_SIGN[:, None]
+    precision = precision / (1 + precision * (_SIDE_SIGN @ with_gap).sum(axis=1))
     gain = (with_gap * precision[:, None, None])[..., None]
     mean = state.mean - gain * residual[:, None, None]
     return State(mean, state.level, state.covariance - gain * with_gap[:, :, None]), residual, precision
@@ -98,16 +94,29 @@ def update_on_box_scores(state: State, squads: Squads, p: Parameters) -> State:
 def store(members: Members, squads: Squads, state: State, number: Ints, p: Parameters) -> None:
     """Keep what the series left known, and move each starter's level toward the opponents' mean."""
     member, level = squads.member, state.level
-    opponents = state.mean[:, ::-1, STARTERS].mean(axis=2, keepdims=True)
+    opponents = (STARTERS_MEAN @ state.mean)[:, ::-1, None]
     members.mean[member], members.covariance[member] = state.mean, state.covariance
     members.level[member] = level + p.level_rate * ~_IS_FORM[:, None] * (opponents - level)
     members.squad[member], members.seat[member] = number[..., None], np.arange(SQUAD_SIZE)
     members.day[member], members.player[member] = squads.day[..., None], squads.player
 
 
+def _margin(squads: Squads, lead: Floats, p: Parameters) -> tuple[Floats, Floats]:
+    """The first team's margin and its precision. Maps won stand in for it, linearised at `lead`."""
+    margin, maps = squads.margin[:, 0], squads.margin_maps[:, 0]
+    if maps.all():
+        return margin, maps / p.map_noise**2
+    won, lost = squads.maps_won.T
+    expected = np.tanh(np.clip(lead / p.win_scale, -2, 2))
+    slope = (1 - expected**2) / p.win_scale
+    from_maps = lead + ((won - lost) / np.maximum(won + lost, 1) - expected) / slope
+    precision = np.where(maps > 0, maps / p.map_noise**2, (won + lost) * slope / p.win_scale)
+    return np.where(maps > 0, margin, from_maps), precision
+
+
 def _debut_prior(mean: Floats, known: Flags, squads: Squads, p: Parameters) -> Floats:
     """(..., effects) a debutant is like the others in the lobby, less what it means to be new."""
-    total, count = mean[:, :, STARTERS].sum(axis=2), known[:, :, STARTERS].sum(axis=2, keepdims=True)
+    total, count = LINEUP_SIZE * STARTERS_MEAN @ mean, (known & ~_IS_FORM).sum(axis=2, keepdims=True)
     effect = np.eye(mean.shape[-1])
     league = effect[effects.FIRST_LEAGUE + squads.league % effects.LEAGUES]
     total = total + p.opponent_weight * total[:, ::-1] + p.league_weight * league
@@ -115,9 +124,10 @@ def _debut_prior(mean: Floats, known: Flags, squads: Squads, p: Parameters) -> F
     return total / count + squads.is_late[..., None] * effect[effects.ROOKIE]
 
 
-def _join_region(loadings: Floats, region: Ints, joining: Flags) -> None:
-    """In place: whatever share of a starter has no region yet takes the team's."""
-    if (placed := region != NO_REGION).any():
-        regional = loadings[..., effects.FIRST_REGION :]
-        own = (np.arange(regional.shape[-1]) == region[..., None] % effects.REGIONS) & placed[..., None]
-        regional += (1 - regional.sum(axis=-1, keepdims=True)) * (own[:, :, None] & joining[..., None])
+def _join_region(loadings: Floats, joining: Flags, squads: Squads) -> None:
+    """In place: whatever share of these starters has no region yet takes the team's."""
+    series, side, seat = np.nonzero(joining)
+    placed = loadings[series, side, seat, effects.FIRST_REGION :].sum(axis=1)
+    loadings[series, side, seat, effects.FIRST_REGION + squads.region[series, side] % effects.REGIONS] += (
+        1 - placed
+    )

@@ -4,7 +4,8 @@ A squad has six members: the team's form, then its five starters. Where a starte
 nameless member who belongs to the team.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
@@ -41,7 +42,7 @@ class Squads:
     lead_maps: Floats  # (..., 6)
 
     def __getitem__(self, rows: slice | Ints) -> "Squads":
-        return Squads(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return Squads(*[column[rows] for column in vars(self).values()])
 
 
 def squads_of(stream: MatchStream, now: float, p: Parameters) -> tuple[Squads, Squads]:
@@ -80,15 +81,15 @@ def squads_of(stream: MatchStream, now: float, p: Parameters) -> tuple[Squads, S
     return squads[:count], squads[count:]
 
 
-def waves(member: Ints) -> list[Ints]:
-    """Groups of series that share no member, each after every series that its members played before."""
+def waves(member: Ints) -> Ints:
+    """Each series' wave: one more than its members' latest. Series of one wave can be filtered at once."""
     latest = [0] * (int(member.max()) + 1)
     numbers = []
     for playing in member.reshape(len(member), -1).tolist():
-        numbers.append(number := 1 + max(map(latest.__getitem__, playing)))
+        numbers.append(number := 1 + max(itemgetter(*playing)(latest)))
         for each in playing:
             latest[each] = number
-    return np.split(np.argsort(numbers, kind="stable"), np.bincount(numbers).cumsum()[1:-1])
+    return np.array(numbers)
 
 
 def _sources(member: Ints, is_named: Flags, previous: Ints) -> Ints:
