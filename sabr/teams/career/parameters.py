@@ -13,13 +13,13 @@ class Parameters:
     # Evidence
     map_noise: float = 5.6  # sd of a map's margin about its forecast, measured on tier 1
     win_scale: float = 5.0  # a lead of x wins (1 + tanh(x / this)) / 2 of the maps; tuned
-    box_noise: float = 2.0  # sd of one map's box-score lead about the true one; tuned
+    box_noise: float = 2.3  # sd of one map's box-score lead about the true one; tuned
 
     # A team's form, and a player's worth about their level. Each fades by 1/e in its memory.
     form_spread: float = 0.9  # tuned
     form_days: float = 24.0  # tuned
     player_spread: float = 0.7  # tuned
-    player_days: float = 1800.0  # tuned
+    player_days: float = 2500.0  # tuned
     level_rate: float = 0.06  # how far a player's level moves to each opponent's mean; tuned
 
     # A debutant starts at a weighted mean of the known team-mates (1 each), opponents and league.
@@ -29,6 +29,6 @@ class Parameters:
 
     # The shared effects, for each player: prior mean, prior sd, and the sd of a year's drift.
     rookie: tuple[float, float, float] = (-0.12, 0.1, 0.05)  # tuned
-    new_team: tuple[float, float, float] = (-2.0, 0.15, 0.03)  # once for the team; tuned
+    new_team: tuple[float, float, float] = (-1.8, 0.3, 0.1)  # once for the team; tuned
     league: tuple[float, float, float] = (0.0, 0.6, 0.06)  # simulated
     region: tuple[float, float, float] = (0.0, 0.12, 0.07)  # tuned
