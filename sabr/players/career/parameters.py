@@ -22,10 +22,10 @@ class Parameters:
 
     # Skill about that mean, and form, which lasts a month
     main_share: float = 0.6  # of the variance on skill's main axis is left by that mean; tuned
-    skill_months: float = 60.0  # skill fades by 1/e in this time; between what likelihood and forecasts say
-    level_drift: float = 0.08  # sd of a month's real change in that mean; about layer 1's drift of worth
+    skill_months: float = 150.0  # skill fades by 1/e in this time; tuned
+    level_drift: float = 0.09  # sd of a month's real change in that mean; about layer 1's drift of worth
     form_share: float = 0.15  # the variance of form over that of skill; tuned
-    least_skill: float = 1e-4  # no mix of stats is known in advance: a floor, against one round's noise
+    least_skill: float = 1e-3  # the least variance on any axis, over that of a round of luck; tuned
 
     # Evidence
     margin_share: float = 0.5  # how far layer 1's view of the two teams replaces a map's own margin; tuned
