@@ -70,9 +70,9 @@ def simulate(
     output: Output = None,
 ) -> None:
     """Write a simulated league in the import layout."""
-    from sabr.sources import simulated
+    from sabr.api.simulated import simulated_rows
 
-    write_table(simulated.simulate(seed, scale, seasons).rows, output)
+    write_table(simulated_rows(seed, scale, seasons), output)
 
 
 def _given(**options: object) -> dict:

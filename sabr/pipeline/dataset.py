@@ -7,7 +7,6 @@ from functools import lru_cache
 from sabr.errors import SabrError
 from sabr.league import League
 from sabr.pipeline.timeline import Timeline
-from sabr.sources.simulated import simulate
 from sabr.store.facts import Snapshot, current_snapshot, read_league, share_of_scrims
 
 DEMO_SEED = 0
@@ -51,4 +50,8 @@ def current_dataset() -> Dataset:
 
 @lru_cache(maxsize=2)
 def _read(snapshot: Snapshot | None, scrims: bool) -> Timeline:
-    return Timeline(read_league(snapshot, scrims) if snapshot else simulate(DEMO_SEED).league)
+    if snapshot:
+        return Timeline(read_league(snapshot, scrims))
+    from sabr.sources.simulated import simulate
+
+    return Timeline(simulate(DEMO_SEED).league)
