@@ -82,11 +82,6 @@ def imports(import_id: int | None = None, *, scrims: bool = True) -> pd.DataFram
     return rows[rows["import_id"] == import_id].drop(columns="import_id").reset_index(drop=True)
 
 
-def set_aside(import_id: int) -> pd.DataFrame:
-    """What an import set aside: file, row, column, value and reason."""
-    return imports(import_id)
-
-
 def undo(import_id: int) -> None:
     """Leave the data as if that import or edit had never happened. Later ones stay."""
     changes.set_undone(import_id, True)

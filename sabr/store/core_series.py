@@ -21,7 +21,7 @@ _LINKS = (
 def join_evenings(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     """League's tables, with two teams' maps of one sitting as a series under the first map's id."""
     series = tables["series"]
-    first = _first_of_sitting(series)
+    first = first_of_sitting(series)
     opens = first == np.arange(len(series))
     if opens.all():
         return tables
@@ -47,7 +47,7 @@ def _joined(series: pd.DataFrame, sitting: np.ndarray) -> pd.DataFrame:
     return joined.assign(best_of=best_of(joined))
 
 
-def _first_of_sitting(series: pd.DataFrame) -> np.ndarray:
+def first_of_sitting(series: pd.DataFrame) -> np.ndarray:
     """For each series, the row of the one that it continues, or its own.
 
     A sitting ends with a long break, or when either team plays someone else: a rematch is a new series.

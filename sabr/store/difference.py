@@ -5,7 +5,7 @@ import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.sources.frames import digests
-from sabr.store.core_series import _first_of_sitting as first_of_sitting
+from sabr.store.core_series import first_of_sitting
 from sabr.store.facts import conclusions
 from sabr.store.ledger import Ledger, Tables
 from sabr.store.overlay import overlay

@@ -40,6 +40,9 @@ def read_league(snapshot: Snapshot, scrims: bool = False) -> League:
         fixtures, names = ledger.read("fixtures"), ledger.read("names")
     series, vetoes = tables.pop("series").drop(columns="scrim"), tables.pop("vetoes")
 
+    if len(series):  # What the store knows now is known on its last day.
+        fixtures["known_since"] = fixtures["known_since"].clip(upper=series["date"].iloc[-1])
+
     def listed(kind: str, *used: pd.Series) -> pd.DataFrame:
         current = names[names["current"] & (names["kind"] == kind)]
         current = current[pd.Index(pd.concat(used).unique()).get_indexer(current["id"]) >= 0]

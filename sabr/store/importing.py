@@ -66,7 +66,7 @@ def _check_not_mixed(ledger: Ledger, batches: Sequence[Batch]) -> None:
     kinds = {batch.simulated for batch in batches}
     if len(kinds) > 1:
         raise SabrError("Some of these files are simulated and some are real. The two never mix.")
-    if ledger.snapshot and ledger.snapshot.state != "empty" and kinds != {is_simulated(ledger)}:
+    if len(ledger.in_force("files")) and kinds != {is_simulated(ledger)}:
         held, offered = ("real", "simulated") if kinds.pop() else ("simulated", "real")
         raise SabrError(
             f"The store holds {held} matches and these are {offered}. The two never mix: "

@@ -49,7 +49,7 @@ class Intake:
         self._add_claims(file, new, earlier)
         if len(batch.fixtures):
             # Pairings that were listed beside the latest result cannot depend on any later one.
-            known_since = pd.Series([self._standing["date"].max(), now()], dtype="datetime64[us]").min()
+            known_since = self._standing["date"].max() if len(self._standing) else now()
             official = batch.fixtures[batch.fixtures["kind"] != "scrim"]
             ledger.add("said_fixtures", official.assign(file=file, known_since=known_since))
 

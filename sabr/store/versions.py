@@ -76,6 +76,8 @@ def succession(
     strays = pairs[left[pairs["a"]] & pairs["same_day"] & (pairs["teams"] == 2)]
     lines = _repeated_rows(ledger, old, new, strays, by_place=False)
     absorbed = old.index.isin(strays["a"][(lines > 0) & (lines == _rows(old)[strays["a"]])])
+    # A file that succeeds several sources replaces each one's account of a match.
+    absorbed |= left & old.index.isin(_one_to_one(pairs[pairs["sure"]], old["source"].to_numpy())["a"])
     gone = left & ~absorbed & ~old["match_id"].isin(batch.unread)
     return Succession(sources[0], old.take(chosen["a"]).set_axis(chosen["b"]), old[absorbed], old[gone])
 

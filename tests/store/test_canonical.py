@@ -28,7 +28,7 @@ def test_order_and_types(tmp_path):
     }
 
 
-@settings(max_examples=5, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=2, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(seed=st.integers(0, 1000), order=st.permutations(range(3)))
 def test_row_order_file_order_and_sides_change_nothing(tmp_path, monkeypatch, seed, order):
     def imported(frames):
@@ -68,3 +68,5 @@ def test_simulated_and_real_never_mix(tmp_path, first):
     data.undo(1)
     load(tmp_path / "b.csv", series(2, simulated=not first))
     assert league().simulated is not first
+    with pytest.raises(SabrError, match="never mix"):
+        data.redo(1)

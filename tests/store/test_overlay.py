@@ -54,14 +54,6 @@ def test_stats_stay_with_their_map_when_sources_order_maps_differently(tmp_path)
     assert stored.player_maps.query("player_id == '10'")["kills"].tolist() == [14, 13, 15]
 
 
-def test_scrims_are_read_only_on_request(tmp_path):
-    load(tmp_path / "a.csv", player_maps(2))
-    official = league()
-    load(tmp_path / "b.csv", player_maps(1, "Herons", "Wrens", ((13, 12),), kind="scrim"))
-    assert_same_league(league(), official)
-    assert len(league(scrims=True).player_maps) == 40
-
-
 def test_any_import_can_be_undone(tmp_path):
     load(tmp_path / "a.csv", player_maps(1))
     first = league()
@@ -77,8 +69,10 @@ def test_any_import_can_be_undone(tmp_path):
     for import_id, message in ((3, "already undone"), (9, "no import 9")):
         with pytest.raises(SabrError, match=message):
             data.undo(import_id)
-    assert load(tmp_path / "a.csv", player_maps(1)).import_id == 4
+    data.redo(1)
     assert_same_league(league(), first)
+    with pytest.raises(SabrError, match="not undone"):
+        data.redo(1)
 
 
 def test_a_later_copy_of_the_same_rows_survives_undoing_the_first(tmp_path):

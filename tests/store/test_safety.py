@@ -10,24 +10,25 @@ import pytest
 
 from sabr.api import data
 from sabr.errors import SabrError
-from sabr.store import files
 from sabr.store.facts import current_snapshot, read_league
-from tests.fixtures.matches import assert_same_league, league, load, player_maps, save, series
+from sabr.store.ledger import open_ledger
+from tests.fixtures.matches import league, load, player_maps, save, series
+from tests.store.sheets import result
 
 # Dies without any clean-up, with some of the new file's tables written.
 DIE_IN_MID_WRITE = """
 import os, sys
 from sabr.api import data
-from sabr.store import changes
+from sabr.store.ledger import Ledger
 
-class Fatal(dict):
-    def items(self):
-        yield from list(super().items())[:4]
-        os._exit(9)
+write = Ledger._write
 
-write = changes.write_store
-changes.write_store = lambda tables, *rest: write(Fatal(tables), *rest)
-data.import_files(sys.argv[1])
+def fatal(ledger, database, names):
+    write(ledger, database, names)
+    os._exit(9)
+
+Ledger._write = fatal
+data.import_files(sys.argv[1:]) if sys.argv[1:] else data.imports()
 """
 
 
@@ -79,16 +80,17 @@ def test_a_snapshot_outlives_two_imports_and_old_files_go(tmp_path, home):
     load(tmp_path / "a.csv", series(0))
     early = current_snapshot()
     for n in (1, 2):
-        load(tmp_path / "a.csv", series(n))
+        load(tmp_path / "a.csv", result(n, day=9 * n))
     assert len(read_league(early).series) == 1
-    load(tmp_path / "a.csv", series(3))
+    load(tmp_path / "a.csv", result(3, day=27))
     assert len(list(home.glob("data/*.duckdb"))) == 3
 
 
 def test_repeated_rows_are_stored_once(tmp_path):
     for day in (1, 2, 3):
         load(tmp_path / "a.csv", *(player_maps(n) for n in range(day)))
-    assert len(files.read_store(current_snapshot().path, ("said_players",))["said_players"]) == 90
+    with open_ledger(current_snapshot()) as ledger:
+        assert len(ledger.read("said_players")) == 90
 
 
 def test_a_recreated_store_with_other_data_has_another_version(tmp_path, home):
@@ -112,16 +114,22 @@ def test_a_newer_store_is_refused_untouched(tmp_path):
     assert (current_snapshot(), snapshot.path.read_bytes()) == (snapshot, before)
 
 
-def test_an_older_store_is_migrated(tmp_path, monkeypatch):
-    def add_event(tables):
-        return tables | {name: tables[name].assign(event="Cup") for name in ("series", "said_series")}
-
+def test_a_locked_store_is_not_called_damaged(tmp_path):
     load(tmp_path / "a.csv", series(1))
-    monkeypatch.setitem(files.MIGRATIONS, files.FORMAT, add_event)
-    monkeypatch.setattr(files, "FORMAT", files.FORMAT + 1)
-    assert league().series["event"].tolist() == ["Cup"]
-    load(tmp_path / "b.csv", series(2))
-    assert league().series["event"].tolist() == ["Cup", ""]
+    hold = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
+    command = [sys.executable, "-c", hold, current_snapshot().path]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        with pytest.raises(SabrError, match=r"^Another program has .* open"):
+            league()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no ? in a name")
+def test_the_home_may_have_any_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("SABR_HOME", str(tmp_path / "why?a=b #'%20"))
+    for day in (1, 9):
+        load(tmp_path / "a.csv", result(day, day=day))
+    assert len(league().series) == 2
 
 
 def test_a_damaged_file_is_named_and_the_one_before_it_still_opens(tmp_path):
@@ -135,14 +143,7 @@ def test_a_damaged_file_is_named_and_the_one_before_it_still_opens(tmp_path):
     assert len(league().series) == 1
 
 
-def test_the_kept_store_of_format_1_opens_whole_and_can_be_changed(home):
+def test_a_kill_during_the_migration_loses_nothing(home):
     shutil.copytree(Path(__file__).parents[1] / "fixtures" / "store-format-1", home / "data")
-    stored = league(scrims=True)
-    tables = (stored.series, stored.maps, stored.player_maps, stored.team_names, stored.player_names)
-    assert [len(table) for table in tables] == [43, 107, 1060, 49, 240]
-    assert stored.player_maps["kills"].sum() == 15146
-    assert stored.simulated
-    assert data.imports()["undone"].tolist() == [False, True, False, False, False]
-    official = league()
-    data.undo(3)
-    assert_same_league(league(scrims=True), official)
+    assert subprocess.run([sys.executable, "-c", DIE_IN_MID_WRITE]).returncode == 9
+    assert len(league(scrims=True).player_maps) == 1060

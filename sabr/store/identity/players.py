@@ -11,8 +11,8 @@ from sabr.store.identity.rosters import Circle, Rosters
 from sabr.store.identity.stat_lines import twin_stints
 from sabr.store.ledger import Ledger
 
-# A team-mate or an opposing team in common is enough. Of the other players met, it takes two.
-CLOSE_TIE, ENOUGH_TIES = 4, 2
+# A team-mate or an opposing team in common gives four ties, and a player whom both have only faced gives one.
+ENOUGH_TIES = 2
 
 
 def identify_players(ledger: Ledger, rosters: Rosters) -> Identified:
@@ -108,7 +108,7 @@ class _Players:
 
     def _ties(self, first: int, second: int) -> int:
         (close, met), (also_close, also_met) = (self._circle(self.groups[it]) for it in (first, second))
-        return CLOSE_TIE * len(close & also_close) + len(met & also_met)
+        return sum(len(ours & theirs) for ours in (close, met) for theirs in (also_close, also_met))
 
     def _circle(self, group: Group) -> Circle:
         """Groups only grow, so only the circles of new members are added."""

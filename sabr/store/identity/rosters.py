@@ -50,13 +50,13 @@ class Rosters:
         self.name = pd.factorize(self.stints["key"])[0]
 
     def circle(self, stints: list[int]) -> Circle:
-        """Their team-mates and opposing teams (as negative codes), and all the players in their matches."""
+        """Their team-mates and opposing teams (as negative codes); and those with the opposing players."""
         sides = np.unique(np.concatenate([self._sides_of[stint] for stint in stints]))
         starts = self._first_rows[sides // 2]
         which, rows = expand_runs(starts, self._first_rows[sides // 2 + 1] - starts)
         names, own = self.name[self.stint[rows]], set(self.name[stints].tolist())
         mates, faced = names[self.side[rows] == sides[which]], -1 - self._team_of_side[sides ^ 1]
-        return {*mates.tolist(), *faced.tolist()} - own, set(names.tolist()) - own
+        return {*mates.tolist(), *faced.tolist()} - own, {*names.tolist(), *faced.tolist()} - own
 
     def share_a_map(self, stints: Flags) -> bool:
         rows = stints[self.stint]
