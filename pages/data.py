@@ -12,11 +12,13 @@ from sabr.ui.sections.data_changes import outcome, update_button
 view = open_page()
 show(markup.heading("Data", level=1), data_coverage.size(view))
 coverage = data_coverage.coverage(view.ratings.table("coverage"))
+credit = markup.small(f"{data.CREDIT} {data.TERMS}")
 
 if read_only():
     show(
         markup.note("This dashboard is read-only: only its owner can change the data."),
         markup.grid(coverage, data_imports.public_sources(), least="34rem"),
+        credit,
     )
 else:
     if view.ratings.dataset.share_of_scrims and not view.ratings.settings.scrims:
@@ -29,7 +31,7 @@ else:
         with reference:
             show(markup.heading("VCT Reference", "Every tier-1 match since 2021, and the coming fixtures."))
             update_button("Update from VCT Reference", "update")
-            show(outcome("update"))
+            show(outcome("update") or credit)
     elif tab == "Imports":
         data_imports.imports(view)
     elif tab == "Names":
@@ -39,7 +41,6 @@ else:
 
 show(
     markup.small(
-        f"{data.CREDIT} {data.TERMS} Most match data originates from vlr.gg. "
-        "SABR is not endorsed by Riot Games, which owns Valorant."
+        "Most match data originates from vlr.gg. SABR is not endorsed by Riot Games, which owns Valorant."
     )
 )

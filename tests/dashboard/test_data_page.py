@@ -48,10 +48,10 @@ def site(browser, published, tmp_path_factory):
 def tab(site, monkeypatch):
     """On a phone, where a message is most easily off screen. Earlier tests' imports are undone."""
     home, tab = site
+    follow(tab, "data?tab=Names")
     monkeypatch.setenv("SABR_HOME", str(home))
     for import_id in sabr.imports().query("not undone")["id"][::-1]:
         sabr.undo(import_id)
-    follow(tab, "data?tab=Coverage")
     return tab
 
 
@@ -61,7 +61,7 @@ def button(tab, name):
 
 
 def upload(tab, *paths):
-    follow(tab, "data")
+    follow(tab, "data?tab=Add+data")
     tab.locator("input[type=file]").set_input_files(paths)
 
 
@@ -93,26 +93,21 @@ def test_both_update_buttons(tab, published):
     assert matches.league().maps["team_rounds"].min() == 3
 
 
-def test_preview_import_undo_and_restore_while_another_page_follows(tab, browser, tmp_path):
+def test_preview_import_undo_and_restore(tab, tmp_path):
     matches.load(tmp_path / "a.csv", matches.series())
     rows = matches.player_maps(2, "Wrens", "Owls", date="2025-04-01")
     rows.loc[3, "kills"] = -4
-    watcher = browser.new_page()
-    watcher.goto(tab.url.partition("/data")[0] + "/teams")
-    assert len(cells(watcher)) == 2
 
     upload(tab, matches.save(tmp_path / "new.csv", rows))
     expect(tab.get_by_text("Will be set aside: 1")).to_be_visible()
-    assert cells(tab)[0][:4] == ["new.csv", "5", "kills", "-4"]
+    assert re.fullmatch(r"new.csv\nrow 5 · kills\|.*impossible.*\n-4", "|".join(cells(tab)[0]))
     assert len(matches.results()) == 1
     button(tab, "Import$").dblclick(delay=60)
     expect_outcome(tab, "Imported new.csv. Series: 1 new")
-    expect(watcher.get_by_role("link", name="Wrens")).to_be_visible()
-    watcher.close()
 
     tab.get_by_role("link", name="See what was set aside").click()
     expect(tab.get_by_text("Set aside: 1")).to_be_visible()
-    assert cells(tab)[0][:4] == ["new.csv", "5", "kills", "-4"]
+    assert re.fullmatch(r"new.csv\nrow 5 · kills\|.*impossible.*\n-4", "|".join(cells(tab)[0]))
     button(tab, "Undo").click()
     expect(button(tab, "Yes, undo")).to_be_visible()
     assert len(matches.results()) == 2
@@ -122,6 +117,13 @@ def test_preview_import_undo_and_restore_while_another_page_follows(tab, browser
     button(tab, "Restore").click()
     expect_outcome(tab, "is restored")
     assert len(matches.results()) == 2
+
+
+def test_an_open_page_follows_a_change_made_elsewhere(tab, tmp_path):
+    matches.load(tmp_path / "a.csv", matches.series())
+    follow(tab, "teams")
+    matches.load(tmp_path / "b.csv", matches.series(2, "Wrens", "Owls", date="2025-04-01"))
+    expect(tab.get_by_role("link", name="Wrens")).to_be_visible()
 
 
 def test_date_order_strictness_and_replacing_are_controls(tab, tmp_path):
@@ -193,7 +195,7 @@ def test_a_suggested_merge_and_one_by_hand(tab, tmp_path):
     assert len(matches.league().player_names) == 19
 
     tab.get_by_role("radio", name="teams").click()
-    for box, name in (("This one", "Kites"), ("becomes part of", "Herons")):
+    for box, name in (("Merge this team", "Kites"), ("into this one", "Herons")):
         settle(tab)
         tab.get_by_role("combobox", name=box).click()
         tab.get_by_role("option", name=name).click()

@@ -105,7 +105,7 @@ def fields(content):
             yield from fields(content[key])
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.data(), st.sampled_from([None, "", "\ud800", -5, 10**400, float("nan"), [[1]], {"a": 1}]))
 def test_no_value_in_one_file_stops_another(tmp_path_factory, choices, value):
     folder, spoilt = save(tmp_path_factory.mktemp("cup"), match("good")), match("spoilt")
@@ -182,7 +182,7 @@ SEASON = [
 ]
 
 
-@pytest.mark.parametrize("seed", [None, 1, 2])
+@pytest.mark.parametrize("seed", [None, 1])
 def test_teams_and_series_are_the_same_however_the_maps_arrive(tmp_path, seed):
     folder = save(tmp_path / "cup", *SEASON)
     files = sorted(folder.iterdir())

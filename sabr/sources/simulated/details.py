@@ -32,7 +32,7 @@ def draw_details(
     shape = stats["kills"].shape
 
     def rounds_won(which: pd.Series) -> Floats:
-        return 1.0 * np.bincount(2 * game + rounds["winner"], which, 2 * len(games)).reshape(-1, 2, 1)
+        return np.bincount(2 * game + rounds["winner"], which, 2 * len(games)).reshape(-1, 2, 1).astype(float)
 
     on_attack, on_defence = (rounds_won(rounds["winner_side"] == side) for side in ("attack", "defence"))
     defuses, detonations = (rounds_won(rounds["outcome"] == outcome) for outcome in ("defuse", "detonation"))

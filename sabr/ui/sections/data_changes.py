@@ -69,9 +69,11 @@ def update_button(label: str, place: str = "top") -> None:
         from sabr.api import data  # Slow to load, and every page of the demo has this button.
 
         bar = st.progress(0, "Contacting VCT Reference")
-        report = data.update(
-            data.DEFAULT_URL, lambda got, size: bar.progress(min(got / size, 1) if size else 0, "Downloading")
-        )
+
+        def progress(got: int, size: int | None) -> None:
+            bar.progress(min(got / size, 1) if size else 0, "Downloading")
+
+        report = data.update(data.DEFAULT_URL, progress)
         lead = "Updated from VCT Reference." if report.changed else "Already up to date."
         return report_note(lead, report, "done", markup.small(f"{data.CREDIT} {data.TERMS}"))
 

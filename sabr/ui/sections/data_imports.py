@@ -35,11 +35,11 @@ def imports(view: View) -> None:
     rows, pager = url.page_of(len(log), IMPORTS_A_PAGE)
 
     def opened(entry: Any) -> Markup:
-        return markup.link(entry.source, view.changed(**{"import": entry.id}), "name")
+        return markup.link(short_source(entry), view.changed(**{"import": entry.id}), "name")
 
     layout = [
         markup.figure_column("#", "id", style="rank"),
-        Column("Source", lambda entry: opened(entry) + _state(entry)),
+        Column("Source", lambda entry: opened(entry) + _state(entry), "data-long"),
     ]
     layout += [*_counts(), markup.figure_column("Set aside", "set_aside", ",.0f")]
     show(markup.heading("All imports and changes"), markup.table(log[::-1][rows], layout))
@@ -49,7 +49,7 @@ def imports(view: View) -> None:
 def public_sources() -> Markup:
     """For visitors to a read-only dashboard, who must learn nothing of scrims."""
     log = data.imports(scrims=False).query("not undone and added + replaced > 0")
-    layout = [Column("Source", lambda entry: entry.source + _state(entry)), *_counts()]
+    layout = [Column("Source", lambda entry: short_source(entry) + _state(entry), "data-long"), *_counts()]
     return markup.heading("Sources") + markup.table(
         log[::-1].head(IMPORTS_A_PAGE), layout, "Nothing has been imported yet."
     )
@@ -74,15 +74,21 @@ def set_aside(cells: pd.DataFrame, title: str) -> None:
                 on_click="ignore",
             )
     layout = [
-        markup.text_column("File", "file"),
-        markup.figure_column("Row", "row"),
-        *(markup.text_column(name.capitalize(), name) for name in ("column", "value", "reason")),
+        Column(
+            "File", lambda cell: cell.file + markup.small(f"row {cell.row}", cell.column), "data-long half"
+        ),
+        Column("Reason", lambda cell: cell.reason + markup.small(cell.value), "data-long half"),
     ]
     with place:
         show(
             markup.heading(f"{title}: {len(cells):,}", summary + "; and more" * (len(reasons) > 5), level=3),
             markup.table(cells[(page - 1) * CELLS_A_PAGE : page * CELLS_A_PAGE], layout),
         )
+
+
+def short_source(imported: Any) -> str:
+    """The source of a report or of a line of the log, which may list hundreds of files."""
+    return imported.source if len(imported.source) <= 100 else f"{imported.source[:100]}…"
 
 
 def _one_import(entry: Any) -> None:
@@ -101,7 +107,7 @@ def _one_import(entry: Any) -> None:
 
     skipped = entry.skipped_by_reason and markup.small(f"Skipped: {entry.skipped_by_reason}.")
     show(
-        markup.heading(f"Import {entry.id}", entry.source),
+        markup.heading(f"Import {entry.id}", short_source(entry)),
         markup.element("p", markup.join([_state(entry), skipped], " ")),
         outcome("import"),
     )

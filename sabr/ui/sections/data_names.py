@@ -1,6 +1,7 @@
 """The Data page's say over who is who: renaming a team, and merging teams or players."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -56,12 +57,12 @@ def _merge() -> None:
     labels = _labels(kind)
     old, new = (
         st.selectbox(
-            label, labels, None, labels.__getitem__, fresh_key(f"{label} {kind}"), placeholder="Type a name"
+            label, labels, None, labels.__getitem__, fresh_key(label + kind), placeholder="Type a name"
         )
-        for label in ("This one", "becomes part of")
+        for label in (f"Merge this {kind}", "into this one")
     )
-    merge = partial(_merged, kind, old, labels.get(old), new, labels.get(new))
-    change_button("Merge", "merge", merge, disabled=None in (old, new))
+    if old and new:
+        change_button("Merge", "merge", partial(_merged, kind, old, labels[old], new, labels[new]))
 
 
 def _suggestions(view: View) -> None:
@@ -89,7 +90,7 @@ def _merged(kind: str, old_id: str, old: str, new_id: str, new: str) -> Markup:
     return edit_note(f"{old} and {new} are now one {kind}.", MERGES[kind](old_id, new_id))
 
 
-def _labels(kind: str) -> dict[str, str]:
+def _labels(kind: Any) -> dict[str, str]:
     """By id. Namesakes show their ids too."""
     listed = data.names(kind).sort_values("name", key=lambda name: name.str.casefold())
     shown = listed["name"].mask(

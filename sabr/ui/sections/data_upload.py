@@ -17,7 +17,7 @@ from sabr.ui import markup, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import show
 from sabr.ui.sections.data_changes import change_button, fresh_key, outcome, report_note
-from sabr.ui.sections.data_imports import ABOUT_SCRIMS, set_aside
+from sabr.ui.sections.data_imports import ABOUT_SCRIMS, set_aside, short_source
 from sabr.ui.view import View
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 24
@@ -84,7 +84,9 @@ def upload(view: View) -> None:
         has_scrims = (log["scrims"] & (log["id"] == done.import_id)).any()
         merges = words.counted(len(done.suggestions), "possible merge")
         return report_note(
-            f"Imported {done.source}." if done.import_id else f"Nothing in {done.source} is new.",
+            f"Imported {short_source(done)}."
+            if done.import_id
+            else f"Nothing in {short_source(done)} is new.",
             done,
             "done",
             ABOUT_SCRIMS if has_scrims else "",
@@ -125,8 +127,8 @@ def _choices(uploaded: _Upload, key: str) -> dict[str, Any]:
 
 
 def _templates() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Blank sheets, with a row for each:", width="content")
+    st.caption("Sheets to fill in, with a row for each:")
+    with st.container(horizontal=True):
         for grain in data.GRAINS:
             label, name = grain.replace("-", " and "), f"sabr-{grain}.csv"
             st.download_button(
