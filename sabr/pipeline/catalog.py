@@ -14,3 +14,8 @@ TABLES = {
     if isinstance(found, Table)
 }
 EXPORTS = {table.export: table for table in TABLES.values() if table.export}
+
+
+def meaning(table: str, column: str) -> str:
+    """For a page's column help."""
+    return TABLES[table].columns[column].meaning

@@ -120,10 +120,10 @@ def teams(run: Run) -> Values:
     rating_before=number("The rating that the forecast used."),
     rating=number("The rating after the series."),
     rating_sd=number("Its sd."),
-    result=number("What this series did to the raw rating. With the next three, it leads there from 1500."),
+    result=number("What this series did to the rating, before any pull toward the region's mean."),
     transfer=number("What changes of line-up did since the team's previous series."),
-    decay=number("What time alone did."),
-    others=number("What other teams' results did."),
+    decay=number("What time alone did since the team's previous series."),
+    others=number("What other teams' results did since the team's previous series."),
 )
 def team_history(run: Run) -> Values:
     stream, ratings, league = run.stream, run.team_ratings, run.league
