@@ -20,7 +20,7 @@ class Parameters:
     form_days: float = 24.0  # tuned
     player_spread: float = 0.7  # tuned
     player_days: float = 2500.0  # tuned
-    level_rate: float = 0.06  # how far a player's level moves to each opponent's mean; tuned
+    level_rate: float = 0.04  # how far a player's level moves to each opponent's mean; tuned
 
     # A debutant starts at a weighted mean of the known team-mates (1 each), opponents and league.
     opponent_weight: float = 0.4  # tuned
