@@ -98,7 +98,7 @@ def _score_players(
         for name, settings in models.items():
             then = run_on(end, settings)
             fit, ranked = then.fit(end), then.window(end).ranked
-            qualities[name] = pd.Series(then.yardstick(end).points(fit.mean)[:, 0], fit.player)
+            qualities[name] = pd.Series(then.yardstick(end, fit).points(fit.mean)[:, 0], fit.player)
             if leagues_meet:
                 months.append(box_scores.next_month(end, qualities[name], home).assign(model=name))
             if has_pool:
