@@ -10,6 +10,7 @@ from sabr.pipeline.ratings import Ratings
 
 # What a player's record is counted over: the column that tells two apart, and the fewest maps that count.
 SPANS = {"map": ("rowid", 1), "series": ("match_id", 2), "event": ("nullif(event, '')", 5)}
+MIN_ROUNDS = 10  # Otherwise the records of a side would be halves of one or two rounds.
 NEWCOMER_SERIES = 3
 
 
@@ -26,7 +27,8 @@ def best(ratings: Ratings, selection: Selection, span: str, measure: str, limit:
             FROM (
                 SELECT min(rowid) AS first_row, {listed(figures)}
                 FROM lines WHERE {key} IS NOT NULL GROUP BY {key} {", player_id" * (span != "map")}
-            ) leaders WHERE maps >= {least} AND {measure} IS NOT NULL ORDER BY {order} LIMIT {limit:d}
+            ) leaders WHERE maps >= {least} AND rounds >= {MIN_ROUNDS} AND {measure} IS NOT NULL
+            ORDER BY {order} LIMIT {limit:d}
         )
         SELECT leaders.*, player_id, player, team_id, team, opponent, match_id, map_number, map, event, date,
             team_rounds, opponent_rounds

@@ -17,7 +17,7 @@ CLUTCHES = tuple(f"clutches_1v{opponents}" for opponents in range(1, 6))
 
 
 def _ratio(top: str, bottom: str) -> str:
-    """Of two sums, over the rows that have both."""
+    """Of two sums, over the rows that have both: `0 * x` is null where x is."""
     return f"sum({top} + 0 * ({bottom})) / nullif(sum({bottom} + 0 * {top}), 0)"
 
 
@@ -71,7 +71,7 @@ def with_details(
     for maps, measures in DETAILS.items():
         if selection.side and maps != "headshot_maps":  # No source splits the others by side.
             continue
-        found = _added_up(ratings, by, selection, measures, having=list(measures))
+        found = _added_up(ratings, by, selection, measures, detail=list(measures))
         if len(found):
             found = found.rename(columns={"maps": maps})[[*keys, maps, *measures]]
             rows = _joined(rows, found, keys).fillna({maps: 0}).astype({maps: int})
@@ -92,18 +92,20 @@ def _added_up(
     by: Sequence[str],
     selection: Selection,
     measures: Mapping[str, str],
-    having: Sequence[str] = (),
+    detail: Sequence[str] = (),
 ) -> pd.DataFrame:
+    """`measures` beside PLAYED and WON. With `detail`, only rows that have one of those columns count."""
     keys = [KEYS[key] for key in by]
-    rows = f"(FROM lines WHERE coalesce({', '.join(having)}) IS NOT NULL)" if having else "lines"
+    rows = f"(FROM lines WHERE coalesce({', '.join(detail)}) IS NOT NULL)" if detail else "lines"
 
     def grouped(source: str, columns: Mapping[str, str]) -> pd.DataFrame:
         sql = f"SELECT {', '.join([*keys, listed(columns)])} FROM {source} GROUP BY ALL HAVING count(*) > 0"
-        return ask(ratings, selection, sql, details=bool(having))
+        return ask(ratings, selection, sql, details=bool(detail))
 
     won = WON | {"win_rate": "NULL::DOUBLE"} if selection.side else WON
     if {"player", "agent"} & set(by) or selection.player_id or selection.agent:
         return grouped(rows, {**PLAYED, **won, **measures})
+    # A group holds several rows of one map, which must count once.
     once = "match_id, map_number, rounds"
     if "team" in by or selection.team_id or selection.opponent_id or selection.side:
         once += ", team_id, team_rounds, opponent_rounds"

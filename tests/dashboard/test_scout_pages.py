@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -104,3 +105,12 @@ def test_one_teams_scrims_get_a_first_page_of_their_own(visit, tmp_path):
 
 def test_a_league_keeps_the_usual_first_page(visit, two_pools):
     assert "Your team" not in visit("home")
+
+
+def test_a_rate_on_few_maps_says_so_and_cannot_top_the_table(visit, tmp_path):
+    sheet = pd.concat(matches.player_maps(day, date=f"2025-01-0{day}") for day in (1, 2, 3))
+    lucky = sheet["player"] == "owls0"
+    sheet["adr"] = sheet["adr"].mask(lucky, np.where(sheet["match_id"] == 1, 250, np.nan))
+    matches.load(tmp_path / "a.csv", sheet)
+    assert "250 3 maps" in plain(visit("stats", maps="5"))
+    assert "owls0" not in visit("stats", maps="5", sort="adr")

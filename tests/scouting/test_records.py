@@ -65,3 +65,10 @@ def test_a_pick_rate_is_a_share_of_line_ups(ratings):
     rates = records.pick_rates(ratings, Selection(agent="Raze")).set_index(["month", "agent"])["pick_rate"]
     assert rates["2025-01-01", "Jett"] == 1
     assert rates["2025-02-01"][["Jett", "Raze"]].tolist() == [0.75, 0.25]
+
+
+def test_a_peak_is_the_top_of_the_curve_in_the_selected_months(ratings):
+    curve = ratings.rows("trajectories", player_id="14", solid=True)
+    found = records.peaks(ratings, Selection(player_id="14"), 5)
+    assert found["quality"].tolist() == [curve["hindsight"].max()]
+    assert records.peaks(ratings, Selection(until=pd.Timestamp("2024-12-31")), 5).empty
