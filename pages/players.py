@@ -52,7 +52,11 @@ with title:
     count = f"{words.counted(len(players), 'player')} {leaderboards.about_period(view, window, least)}"
     about = markup.join([count, leaderboards.caveats(view, everyone, window)], " ")
     chosen = {"team": team, "agent": agent, "event": event}
-    removal = ((f"{value} ✕", view.changed(**{name: ""}, page="")) for name, value in chosen.items() if value)
+    removal = (
+        (f"{name.capitalize()} “{value}” ✕", view.changed(**{name: ""}, page=""))
+        for name, value in chosen.items()
+        if value
+    )
     show(markup.heading("Players", about, level=1), markup.chips(removal))
 
 rows, pager = url.page_of(len(players), PAGE_SIZE)

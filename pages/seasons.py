@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from sabr.api.pages import meaning
 from sabr.api.search import find_players
 from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.frame import open_page
@@ -35,6 +36,10 @@ with title:
     show(markup.heading("Seasons", markup.join([about, count, filters.about_pools(everyone)], " "), level=1))
 
 
+def figure(title: str, field: str, spec: str, style: str = "") -> Column:
+    return markup.figure_column(title, field, spec, style, meaning("seasons", field))
+
+
 def journey(row: Any) -> str:
     ends = sorted((row.raw_score, row.final_score))
     return markup.track(row.final_score, ends[0], ends[1], (10, 90), start=row.raw_score)
@@ -44,18 +49,14 @@ layout = [
     columns.RANK,
     columns.player(view),
     columns.REGION,
-    markup.figure_column("Events", "events"),
-    markup.figure_column(
-        "Raw", "raw_score", ".1f", "extra", "The mean event score, adjusted but not shrunk."
-    ),
+    figure("Events", "events", ".0f"),
+    figure("Raw", "raw_score", ".1f", "extra"),
     Column("Raw ◇ to final ◆", journey, "wide extra"),
-    markup.figure_column("Region's mean", "regional_mean", ".1f", "minor"),
-    markup.figure_column(
-        "Weight", "weight", ".0%", "minor", "How much the raw score counts against the region's mean."
-    ),
-    markup.figure_column("Shrunk", "shrunk_score", ".1f", "minor"),
-    markup.figure_column("Attendance", "confidence", ".0%", "minor", "From 85% to 100%, by events played."),
-    markup.figure_column("Final", "final_score", ".1f", "sorted"),
+    figure("Region's mean", "regional_mean", ".1f", "minor"),
+    figure("Weight", "weight", ".0%", "minor"),
+    figure("Shrunk", "shrunk_score", ".1f", "minor"),
+    figure("Attendance", "confidence", ".0%", "minor"),
+    figure("Final", "final_score", ".1f", "sorted"),
     Column(
         "Tier",
         lambda row: markup.element("b", getattr(row, tier), kind="score"),

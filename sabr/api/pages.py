@@ -1,6 +1,6 @@
 """What the pages need from below the API. They import it from here, never from the layers."""
 
-from sabr.pipeline.catalog import EXPORTS
+from sabr.pipeline.catalog import EXPORTS, meaning
 from sabr.pipeline.dataset import Dataset, current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
@@ -16,6 +16,7 @@ __all__ = [
     "Progress",
     "Ratings",
     "current_dataset",
+    "meaning",
     "open_ratings",
     "waterfall",
     "with_intervals",

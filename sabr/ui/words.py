@@ -11,7 +11,6 @@ from sabr.home import dashboard_folder
 
 GLOSSARY = dashboard_folder() / "docs" / "glossary.md"
 MISSING = "–"
-STAT_NAMES = {"adr": "Damage", "kast": "KAST", "kpr": "Kills", "fkpr": "First kills", "apr": "Assists"}
 MODEL_QUESTIONS = {
     "career": "The career model learns from every map ever played, and puts all leagues on one scale.",
     "window": "The 3-month window is the published report's method. It rates players on three months of maps "

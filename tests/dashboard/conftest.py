@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
 
-import sabr
 from sabr.home import dashboard_folder
 from sabr.ui import panel
 from tests.fixtures.browser import find_chromium, serving, settle
@@ -28,14 +27,10 @@ def page(browser):
 
 
 @pytest.fixture(scope="session")
-def demo_site(tmp_path_factory):
+def demo_site(demo_home):
     """One server of the demo league for every test that changes nothing: its home and its address."""
-    home = tmp_path_factory.mktemp("demo")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SABR_HOME", str(home))
-        sabr.build()
-    with serving(home) as server:
-        yield home, server.url
+    with serving(demo_home) as server:
+        yield demo_home, server.url
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,8 @@ def test_a_deep_link_comes_first_and_odd_names_stay_as_typed(page, home, tmp_pat
     names = dict(zip(matches.TEAM_IDS, ODD_NAMES, strict=True))
     players = dict(zip(["owls0", "owls1", "owls2", "owls3"], ODD_NAMES, strict=True))
     rows = matches.season().replace({"team": names, "opponent": names, "player": players})
-    matches.load(tmp_path / "a.csv", rows.assign(event=ODD_NAMES[3], event_region=ODD_NAMES[2]))
+    regions = rows["match_id"].map({9: ODD_NAMES[2], 10: "EMEA", 11: "International"})
+    matches.load(tmp_path / "a.csv", rows.assign(event=ODD_NAMES[3], event_region=regions))
     with serving(home) as server:
         page.goto(f"{server.url}/player?model=window&player=11")
         expect(page.get_by_role("heading", level=1)).to_have_text(ODD_NAMES[1])

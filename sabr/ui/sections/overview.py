@@ -79,16 +79,17 @@ def best_teams(view: View) -> Markup:
 
 
 def team_caveats(teams: pd.DataFrame) -> Markup:
-    if len(teams) > 1 and teams["rating"].nunique() == 1:
-        return Markup("No result tells these teams apart, so their order means nothing.")
-    return filters.about_pools(teams)
+    alike = len(teams) > 1 and teams["rating"].nunique() == 1
+    level = "No result tells these teams apart, so their order means nothing." if alike else ""
+    return markup.join([filters.about_pools(teams), level], " ")
 
 
 def latest_results(view: View) -> Markup:
     series = queries.find_series(view.ratings, "", FEW)
     return (
         markup.heading("Latest results")
-        + series_list(view, series)
+        # On a past date, the MVPs alone would need every map to be rated.
+        + series_list(view, series, with_mvps=view.ratings.as_of is None)
         + markup.chips([("All results", view.href("match"))])
     )
 

@@ -20,11 +20,10 @@ def with_career_odds(view: View, series: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def series_list(view: View, series: pd.DataFrame, empty: str = "No series matches.") -> Markup:
-    mvps = view.ratings.rows("player_series", match_id=series["match_id"].tolist(), mvp=True)
-    mvp_of = {
-        row.match_id: view.player(row) for row in mvps[["match_id", "player_id", "player"]].itertuples()
-    }
+def series_list(
+    view: View, series: pd.DataFrame, empty: str = "No series matches.", with_mvps: bool = True
+) -> Markup:
+    mvp_of = _mvps(view, series) if with_mvps else {}
 
     def result(row: pd.Series) -> Markup:
         sides = [(row.team_maps, row.team), (row.opponent_maps, row.opponent)]
@@ -46,3 +45,8 @@ def series_list(view: View, series: pd.DataFrame, empty: str = "No series matche
         ),
     ]
     return markup.table(with_career_odds(view, series), layout, empty)
+
+
+def _mvps(view: View, series: pd.DataFrame) -> dict[str, Markup]:
+    mvps = view.ratings.rows("player_series", match_id=series["match_id"].tolist(), mvp=True)
+    return {row.match_id: view.player(row) for row in mvps.itertuples()}

@@ -4,6 +4,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import queries
+from sabr.api.pages import meaning
 from sabr.arrays import Z90
 from sabr.ui import columns, markup, words
 from sabr.ui.markup import Column
@@ -89,7 +90,7 @@ def _records(view: View, team: pd.Series) -> Markup:
     layout = [
         markup.text_column("Map", "map"),
         Column("Won–lost", lambda row: f"{row.won}–{row.maps - row.won}", "number"),
-        Column("Likely win rate", chance, "half"),
+        Column("Likely win rate", chance, "half", meaning("map_records", "win_chance")),
     ]
     records = view.ratings.rows("map_records", team_id=team.team_id).sort_values(
         "win_chance", ascending=False
