@@ -10,12 +10,12 @@ import psutil
 from playwright.sync_api import Page
 
 from benchmarks.datasets import Dataset
-from benchmarks.measure import Results, run
+from benchmarks.measure import Results, sabr
 from benchmarks.pages import DONE, chromium
 from tests.fixtures.browser import SABR, serving
 
 VISITORS, SECONDS, IMPORT_AFTER = 20, 120, 40
-ADDRESSES = ("", "players", "teams", "match", "seasons", "players?model=career", "?model=career")
+ADDRESSES = ("", "players", "teams", "match", "seasons", "stats", "roster", "players?model=window")
 FOLLOW_LINK = "url => { history.pushState({}, '', url); dispatchEvent(new PopStateEvent('popstate')) }"
 # The whole page's text at one instant, or null while its script runs.
 READ = f"""() => document.querySelector("{DONE}") && [...document.querySelectorAll("*")]
@@ -24,13 +24,9 @@ READ = f"""() => document.querySelector("{DONE}") && [...document.querySelectorA
 
 def measure(dataset: Dataset) -> Results:
     earlier, last_day = dataset.split_at_last_day()
-    home, urls = (
-        dataset.new_home(),
-        [address if "model" in address else f"{address}?model=window" for address in ADDRESSES],
-    )
-    run([*SABR, "import", *earlier], home)
+    sabr(home := dataset.new_home(), "import", earlier)
     with chromium() as page, serving(home) as server:
-        urls = [f"{server.url}/{url}" for url in urls]
+        urls = [f"{server.url}/{address}" for address in ADDRESSES]
         old = {_visit(page, url) for url in urls}
         visitors = [page.context.new_page() for _ in range(VISITORS)]
         for visitor in visitors:
@@ -39,7 +35,7 @@ def measure(dataset: Dataset) -> Results:
         while (elapsed := time.monotonic() - started) < SECONDS:
             if elapsed > IMPORT_AFTER and not importer:
                 importer = subprocess.Popen(
-                    [*SABR, "import", *last_day],
+                    [*SABR, "import", last_day],
                     env=os.environ | {"SABR_HOME": str(home)},
                     stderr=subprocess.DEVNULL,
                 )

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from statistics import median
@@ -15,6 +15,7 @@ from benchmarks.datasets import Dataset
 from benchmarks.measure import Results
 from sabr.api.ratings import load_ratings
 from sabr.presets import PRESETS
+from sabr.ui.url import address
 from tests.fixtures.browser import Server, find_chromium, serving
 
 BARE = (
@@ -26,7 +27,7 @@ BARE = (
         "--server.port",
     ),
 )
-REGIONS, SWITCH = ("EMEA", "Pacific", "Americas"), ("Career", "3-month window")
+REGIONS, SWITCH = ("EMEA", "Pacific", "Americas"), ("3-month window", "Career")
 TEAM_LAYERS = ("Glicko-2, per match", "Glicko-1, monthly")
 DONE = "[data-test-script-state=notRunning]"
 # Times the next press: until the script has run, two frames are drawn and the browser is idle.
@@ -86,7 +87,7 @@ def measure_start(dataset: Dataset) -> Results:
 
 
 def measure_pages(dataset: Dataset) -> Results:
-    """Each cell is the first load, then the median interaction and its ratio to the bare page's."""
+    """Each cell is the first load, then the median and the slowest interaction, against the bare page's."""
     os.environ["SABR_HOME"] = str(home := dataset.built_home())
     with (
         chromium() as page,
@@ -95,63 +96,73 @@ def measure_pages(dataset: Dataset) -> Results:
     ):
         load = _load(page, bare.url, ".js-plotly-plot")
         floor = median(filter(None, (_press(page, f"Seed {turn % 3}") for turn in range(15))))
+
+        def against_bare(laps: Iterable[float | None]) -> str:
+            ratios = [lap / floor for lap in laps if lap]
+            return f"{median(ratios):.1f}, at worst {max(ratios):.1f}" if ratios else "no such control"
+
         results = {"Bare page": f"{load:.1f} s; {floor:.0f} ms"}
+        for visit, labels in _visits().items():
+            load = _load(page, f"{server.url}/{visit}")
+            # Each label is pressed twice, so first and repeated views weigh alike.
+            laps = against_bare(_press(page, label) for label in labels * 2)
+            results[visit.partition("?")[0] or "home"] = f"{load:.1f} s; {laps}"
         for model in PRESETS:
-            for address, presses in _visits(model).items():
-                load = _load(
-                    page, f"{server.url}/{address}{'&' if '?' in address else '?'}model={model}", ".panel"
-                )
-                # Each label is pressed twice in all, so first and repeated views weigh alike.
-                laps = [
-                    _press(page, label)
-                    for label in presses * 2
-                    if page.get_by_role("radio", name=label, exact=True).count()
-                ]
-                laps = list(filter(None, laps))
-                lap = f"; {median(laps):.0f} ms ({median(laps) / floor:.1f})" if laps else ""
-                results[f"{address.partition('?')[0] or 'home'}, {model}"] = f"{load:.1f} s{lap}"
-            _load(page, f"{server.url}/lab?model={model}", ".panel")
-            refit = median(filter(None, (_change_team_layer(page, layer) for layer in TEAM_LAYERS)))
-            results[f"lab, a new team layer, {model}"] = f"{refit:.0f} ms ({refit / floor:.1f})"
-            results |= _measure_new_dates(page, server, model, floor)
+            results[f"a new as-of date, {model}"] = against_bare(_new_dates(page, server, model))
+        _load(page, f"{server.url}/lab")
+        results["lab, a new team layer"] = against_bare(
+            _change_team_layer(page, layer) for layer in TEAM_LAYERS
+        )
         results["Server memory"] = f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:,.0f} MB"
     return results
 
 
-def _measure_new_dates(page: Page, server: Server, model: str, floor: float) -> Results:
-    """A past leaderboard that nobody has asked for yet, by its link on the first page."""
-    laps = []
-    for end in load_ratings(model).table("leaders")["as_of"][-4:-1]:
-        _load(page, f"{server.url}/?model={model}", "text=Who led when")
-        laps.append(_press(page, f"{end:%B %Y}", "link"))
-    lap = median(filter(None, laps)) if any(laps) else None
-    return {f"a new as-of date, {model}": f"{lap:.0f} ms ({lap / floor:.1f})"} if lap else {}
-
-
-def _visits(model: str) -> dict[str, tuple[str, ...]]:
-    ratings = load_ratings(model)
-    player = "".join(ratings.table("leaderboard")["player_id"][:2].map("&player={}".format))
-    match = ratings.rows("series")["match_id"].iloc[-1]
-    switch = SWITCH if model == "window" else SWITCH[::-1]
+def _visits() -> dict[str, tuple[str, ...]]:
+    """Each address, and the labels of the links and buttons to press there."""
+    ratings = load_ratings()
+    players, teams = ratings.table("leaderboard")["player_id"], ratings.table("teams")["team_id"]
+    series = ratings.rows("series")
+    event = series.loc[series["event"] != "", "event"].iloc[-1]
     return {
-        "": switch,
-        "players": REGIONS,
-        "quadrants": ("Duelist", "Initiator", "Controller"),
-        "player": ("Why this rating", "Agents and maps", "Match log", "Over time"),
-        f"compare?{player}": REGIONS,
-        "seasons": REGIONS,
-        "teams": REGIONS,
-        "team": switch,
-        "matchup": switch,
-        f"match?match={match}": switch,
-        "accuracy": ("Within regions", "Across regions", "All series"),
+        "": SWITCH,
+        "players": (*REGIONS, *SWITCH),
+        "quadrants": ("Duelist", "Initiator", *SWITCH),
+        address("player", {"player": players[0]}): (
+            "Why this rating",
+            "Agents and maps",
+            "Match log",
+            "Over time",
+        ),
+        address("compare", {"player": list(players[:3])}): SWITCH,
+        "seasons": (*REGIONS, *SWITCH),
+        "teams": (*REGIONS, *SWITCH),
+        address("team", {"team": teams[0]}): ("Why this rating", "Maps", "Overview"),
+        address("roster", {"team": teams[0]}): ("Change", "Sign", "Shortlist"),
+        address("matchup", {"team": teams[0], "opponent": teams[1]}): (
+            "Best of 5",
+            "Swap sides",
+            "Best of 3",
+        ),
+        address("match", {"match": series["match_id"].iloc[-1]}): SWITCH,
+        "events": SWITCH,
+        address("event", {"event": event}): ("Players", "Series", "Picks", "Bracket"),
+        address("bracket", {"team": list(teams[:16])}): ("Bo1", "Bo5", "Bo3"),
+        "stats": ("ACS", "Team", "Event", "Player", "Records", "Stats"),
+        "accuracy": ("Players", "Vetoes", "Titles", "Series"),
         "method": ("Players", "Matches", "Teams"),
         "lab": ("v1.1", "v1.2"),
-        "data": switch,
+        "data": ("Imports", "Names", "Coverage", "Add data"),
     }
 
 
-def _load(page: Page, url: str, drawn: str) -> float:
+def _new_dates(page: Page, server: Server, model: str) -> Iterator[float | None]:
+    """Past leaderboards that nobody has asked for yet, by their links on the first page."""
+    for end in load_ratings(model).table("leaders")["as_of"][-6:-1]:
+        _load(page, f"{server.url}/?model={model}")
+        yield _press(page, f"{end:%B %Y}")
+
+
+def _load(page: Page, url: str, drawn: str = ".panel") -> float:
     started = time.perf_counter()
     page.goto(url)
     page.wait_for_selector(drawn)
@@ -161,15 +172,20 @@ def _load(page: Page, url: str, drawn: str) -> float:
     return seconds
 
 
-def _press(page: Page, label: str, role: str = "radio") -> float | None:
-    page.evaluate(STOPWATCH)
-    page.get_by_role(role, name=label, exact=True).first.click()
-    milliseconds = page.evaluate("lap")
-    page.wait_for_timeout(150)
-    assert not page.get_by_test_id("stException").count(), page.url
-    return milliseconds
+def _press(page: Page, label: str) -> float | None:
+    """None if this data's page has no such control."""
+    for role in ("option", "radio", "link"):
+        if (control := page.get_by_role(role, name=label, exact=True)).count():
+            page.evaluate(STOPWATCH)
+            control.first.click()
+            milliseconds = page.evaluate("lap")
+            page.wait_for_timeout(150)
+            assert not page.get_by_test_id("stException").count(), page.url
+            return milliseconds
+    return None
 
 
 def _change_team_layer(page: Page, layer: str) -> float | None:
     page.get_by_role("combobox", name="Team layer").click()
-    return _press(page, layer, "option")
+    page.get_by_role("option", name=layer).wait_for()
+    return _press(page, layer)
