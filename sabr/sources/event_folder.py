@@ -96,20 +96,15 @@ def _maps(table: Table, reading: Reading) -> pd.DataFrame:
 
 def _players(table: Table, maps: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     rows = typed_rows(table, _PLAYER_HEADERS | present(table, _STAT_HEADERS), reading)
-    # These rows name their map but not its number, and a series may play a map twice.
+    # These rows name their map but not its number. If it was played twice, the last rows are the last time's.
     maps = maps.drop_duplicates(["match_id", "map_number"]).sort_values("map_number")
-    maps = maps.assign(attempt=maps.groupby(["match_id", "map"]).cumcount())
-    last = (
-        maps.groupby(["match_id", "map"])["attempt"]
-        .max()
-        .reindex(pd.MultiIndex.from_frame(rows[["match_id", "map"]]))
-    )
-    attempt = (
-        rows.groupby(["match_id", "map", "team", "player"]).cumcount().clip(upper=last.fillna(0).to_numpy())
-    )
-    rows = rows.rename(columns={"team": "own_team"}).assign(attempt=attempt)
+    maps = maps.assign(later=maps.groupby(["match_id", "map"]).cumcount(ascending=False))
+    times = maps.groupby(["match_id", "map"], as_index=False)["later"].max()
+    most = rows[["match_id", "map"]].merge(times, how="left")["later"].fillna(0).to_numpy()
+    later = rows.groupby(["match_id", "map", "team", "player"]).cumcount(ascending=False).clip(upper=most)
+    rows = rows.rename(columns={"team": "own_team"}).assign(later=later)
     rows = under(
-        maps, rows, ["match_id", "attempt", "map"], reading, f"is not a map of this match in {FILES[1]}"
+        maps, rows, ["match_id", "later", "map"], reading, f"is not a map of this match in {FILES[1]}"
     )
 
     own = rows.pop("own_team")

@@ -37,7 +37,7 @@ _OTHER_HEADERS = {
     "url": ("match url", "link", "match link"),
     "veto": ("vetoes", "map veto", "pick ban", "pick ban info", "picks and bans"),
     "country": ("player country", "nationality"),
-    "headshot_share": ("hs", "hs pct", "hs percent", "headshot", "headshot pct", "headshot percent"),
+    "headshot_share": ("hs pct", "hs percent", "headshot pct", "headshot percent"),
     **{f"{word}_kills": (f"{n}k", f"{word} k") for n, word in enumerate(("two", "three", "four", "five"), 2)},
     **{f"clutches_1v{n}": (f"1v{n}", f"clutch 1v{n}") for n in range(1, 6)},
     "plants": ("pl",),
@@ -94,6 +94,9 @@ def zone_in(header: str) -> str:
 def column_of(header: str) -> str | None:
     if zone_in(header):
         header = _REMARK.sub("", header.strip())
+    # "HS%" is a share, but "HS" may be a count.
+    if "%" in header and (share := _COLUMN_OF.get(bare(header.replace("%", "pct")))):
+        return share
     # "+/-", "K-D" and "A%" are other stats than "K" and "A".
     return None if re.fullmatch(r"\w\W+", header.strip()) else _COLUMN_OF.get(bare(header.replace("#", "no")))
 

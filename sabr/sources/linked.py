@@ -33,4 +33,4 @@ def stacked(matches: pd.DataFrame, maps: pd.DataFrame, players: pd.DataFrame) ->
     """Rows of all three grains, finest first. A player's row is written from that player's side."""
     own_side = swap_sides(players, players["second_team"].to_numpy(bool))
     rows = pd.concat([own_side, maps, matches], ignore_index=True)
-    return rows.drop(columns=["second_team", "game_id", "attempt"], errors="ignore")
+    return rows.drop(columns=["second_team", "game_id", "later"], errors="ignore")

@@ -20,7 +20,7 @@ from sabr.sources.reading import BadValuesError, Options, Reading, refusal
 from sabr.sources.reference import is_reference_folder, reference_batch
 from sabr.sources.riot import NotRiotError, riot_batch
 from sabr.sources.sheets.own_layout import layout_rows
-from sabr.sources.tables import NoHeaderError, Table, check_archive, decoding
+from sabr.sources.tables import NotMatchesError, Table, check_archive, decoding
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".parquet", ".duckdb", ".json")
 # What macOS and an open Excel leave beside a user's files.
@@ -59,9 +59,12 @@ class Reader:
                 origin = origins[0] if len(origins) == 1 else f"{len(riot_files):,} Riot files"
                 with self._attempt(riot_files, chosen):
                     batches.append(riot_batch(riot_files, replace(self._reading(origin), exact=True)))
-        if self._refusals:
-            problems = pd.concat([error.problems for error in self._refusals], ignore_index=True)
-            raise BadValuesError("\n".join(map(str, self._refusals)), problems)
+        if refusals := self._refusals:
+            raise BadValuesError(
+                "\n".join(map(str, refusals)),
+                "\n".join(error.causes for error in refusals),
+                pd.concat([error.problems for error in refusals], ignore_index=True),
+            )
         for _, origin in chosen if not riot_files else ():
             _check_not_empty(origin, [batch for batch in batches if batch.origin.startswith(origin)])
         return batches
@@ -73,7 +76,7 @@ class Reader:
             yield
         except BadValuesError as error:
             self._refusals.append(error)
-        except (NoHeaderError, NotRiotError, _FileTypeError):
+        except (NotMatchesError, NotRiotError):
             if set(sources) & set(chosen):
                 raise
             self.passed_over += [origin for _, origin in sources]
@@ -98,16 +101,15 @@ class Reader:
             case ".csv" | ".tsv" | ".txt":
                 yield _table_batch(read_text_table(path, origin, reading), reading)
             case ".xlsx" | ".xlsm":
-                for table in read_workbook(path, origin, reading.notes):
-                    with self._attempt([(path, origin)], []):
+                tables = read_workbook(path, origin, reading.notes)
+                sheets = [(path, table.origin) for table in tables]
+                for sheet, table in zip(sheets, tables, strict=True):
+                    # A summary sheet is passed over, unless the workbook has nothing else.
+                    with self._attempt([sheet], sheets if len(sheets) == 1 else []):
                         batch = _table_batch(table, self._reading(table.origin))
                         yield replace(batch, notes=(*reading.notes, *batch.notes))
             case _:
-                raise _FileTypeError(f"{origin} is not a folder or one of {', '.join(SUFFIXES)}, .zip.")
-
-
-class _FileTypeError(SabrError):
-    """SABR does not read files of this kind."""
+                raise NotMatchesError(f"{origin} is not a folder or one of {', '.join(SUFFIXES)}, .zip.")
 
 
 def _table_batch(table: Table, reading: Reading) -> Batch:

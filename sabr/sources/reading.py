@@ -20,7 +20,6 @@ _MOST_WRONG = 0.05
 _FEWEST_FAULTS = 4
 _ROWS_OF_A_MATCH = 50
 _VALUE_CHARACTERS = 80
-_LINES_SHOWN = 50
 _NONE_ASIDE = pd.DataFrame(columns=[*SET_ASIDE, "match_id"]).astype(SET_ASIDE)
 
 
@@ -29,11 +28,11 @@ class DateOrderError(SabrError):
 
 
 class BadValuesError(SabrError):
-    """A refusal. `problems` lists every bad value, with the columns of SET_ASIDE."""
+    """A refusal. The message is the `causes`, then lines of `problems`, which lists every bad value."""
 
-    def __init__(self, message: str, problems: pd.DataFrame) -> None:
+    def __init__(self, message: str, causes: str, problems: pd.DataFrame) -> None:
         super().__init__(message)
-        self.problems = problems
+        self.causes, self.problems = causes, problems
 
 
 @dataclass(frozen=True)
@@ -114,19 +113,23 @@ class Reading:
         listed = aside.assign(column=headers)[[*SET_ASIDE]].astype(SET_ASIDE)
         listed = listed.sort_values(["file", "row"], kind="stable", ignore_index=True)
         problems = listed[listed["reason"] != REPEATED]
-        if misread or (self.options.strict and len(problems)):
-            raise refusal(misread or [f"{self.origin} has bad values, and the import is strict."], problems)
+        if misread:
+            raise refusal(misread, problems)
+        if self.options.strict and len(problems):
+            raise refusal(
+                [f"{self.origin} has bad values, and the import is strict."], problems, len(problems)
+            )
         return listed, set(aside["match_id"].dropna()) - {""}
 
 
-def refusal(causes: list[str], problems: pd.DataFrame) -> BadValuesError:
-    """The message takes its lines from each kind of problem in turn, so that a common one hides no other."""
-    turn = problems.groupby(["file", "column", "reason"]).cumcount().to_numpy()
-    shown = problems.iloc[np.sort(np.argsort(turn, kind="stable")[:_LINES_SHOWN])]
+def refusal(causes: list[str], problems: pd.DataFrame, most_lines: int = 20) -> BadValuesError:
+    """The message takes its lines from each column in turn, so that a misread one hides no other."""
+    turn = problems.groupby(["file", "column"]).cumcount().to_numpy()
+    shown = problems.iloc[np.sort(np.argsort(turn, kind="stable")[:most_lines])]
     lines = [f"{row.file}, row {row.row}, column {row.column}: {_fault(row)}." for row in shown.itertuples()]
     if more := len(problems) - len(shown):
         lines.append(f"... and {more:,} more.")
-    return BadValuesError("\n".join([*causes, *lines]), problems.reset_index(drop=True))
+    return BadValuesError("\n".join([*causes, *lines]), "\n".join(causes), problems.reset_index(drop=True))
 
 
 def _is_misread(name: str, wrong: pd.DataFrame, cells: int) -> bool:

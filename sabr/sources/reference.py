@@ -3,21 +3,20 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pandas as pd
 
 from sabr.errors import SabrError
 from sabr.game import INTERNATIONAL
-from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
+from sabr.sources.formats.database import read_database
 from sabr.sources.formats.text import named_files, read_named_table
 from sabr.sources.frames import name_keys
 from sabr.sources.layout import RESULT, SIDES
 from sabr.sources.linked import present, stacked, under
-from sabr.sources.reading import Column, Reading
+from sabr.sources.reading import Column, Reading, refusal
 from sabr.sources.rows import typed_rows
-from sabr.sources.tables import Table, decoding
+from sabr.sources.tables import Table
 
 NAME = "VCT Reference"
 URL = "https://vct-reference.com/dataset/vct.duckdb"
@@ -83,7 +82,7 @@ _COLUMNS = {
 }
 _REQUIRED = [name for name in _COLUMNS if name != "rounds"]
 _NOT_COMPLETED = ("upcoming", "tbd", "live", "ongoing", "postponed", "cancelled", "canceled")
-_NO_MAP = "is not in the table maps"
+_NO_MATCH, _NO_MAP = "is not in the table matches", "is not in the table maps"
 
 
 def is_reference_folder(folder: Path) -> bool:
@@ -91,60 +90,37 @@ def is_reference_folder(folder: Path) -> bool:
 
 
 def reference_batch(path: Path, reading: Reading) -> Batch:
-    origin = reading.origin
-    if path.is_dir():
-        files = named_files(path, (f"{name}.csv" for name in _COLUMNS))
-        tables = {
-            name[:-4]: read_named_table(file, f"{origin}/{name}", reading) for name, file in files.items()
-        }
-    else:
-        tables = _read_database(path, origin)
+    tables = _tables(path, reading)
     matches, unrated = _matches(tables, reading)
-    for name, table in tables.items():
-        if name != "matches" and table.has("match_id"):
+    for name in tables.keys() & {"maps", "player_map", "rounds"}:
+        if (table := tables[name]).has("match_id"):
             tables[name] = table.only(
                 ~table.where("match_id", lambda text: text.removesuffix(".0") in unrated)
             )
-    maps = under(
-        matches, _maps(tables["maps"], reading), ["match_id"], reading, "is not in the table matches"
-    )
+    maps = under(matches, _maps(tables["maps"], reading), ["match_id"], reading, _NO_MATCH)
     players = under(maps, _players(tables, reading), list(_GAME), reading, _NO_MAP)
     batch = make_batch(reading, stacked(matches, maps, players), _rounds(tables.get("rounds"), maps, reading))
-    if batch.series.empty and batch.set_aside.empty:
-        raise SabrError(
-            f"{origin} holds no matches that are completed and have a score. Its schema may have changed."
+    if batch.series.empty:
+        raise refusal(
+            [f"{reading.origin} holds no matches that are completed and can be read."], batch.set_aside
         )
     return batch
 
 
-def _read_database(path: Path, origin: str) -> dict[str, Table]:
-    limits.check_file_size(origin, path.stat().st_size)
-    with path.open("rb") as file:
-        start = file.read(64)
-    if start[8:12] != b"DUCK":
-        found = "a web page" if start.lstrip().startswith(b"<") else "something else"
-        raise SabrError(f"{origin} is not a DuckDB file but {found}. Download it again later.")
-    sealed = {"enable_external_access": False, "autoload_known_extensions": False, "lock_configuration": True}
-    with (
-        decoding(origin, "a DuckDB file"),
-        duckdb.connect(path, read_only=True, config={**sealed}) as database,
-    ):
-        # Only stored tables: a view could run any query.
-        stored = {name for (name,) in database.execute("SELECT table_name FROM duckdb_tables()").fetchall()}
-        if missing := [name for name in _REQUIRED if name not in stored]:
-            raise SabrError(
-                f"{origin} has no table {missing[0]}: it is not VCT Reference, or its schema has changed."
-            )
-        return {name: _read_table(database, name, origin) for name in _COLUMNS if name in stored}
-
-
-def _read_table(database: duckdb.DuckDBPyConnection, name: str, origin: str) -> Table:
-    table, where = database.table(name), f"{origin}, table {name}"
-    limits.check_rows(where, len(table))
-    # As text, so that narrow integers, lists and changed types all go through the usual cell rules.
-    wanted = [f'"{column}"::VARCHAR AS "{column}"' for column in _COLUMNS[name] if column in table.columns]
-    cells = table.project(", ".join(wanted) or "1 AS nothing").to_arrow_table().to_pandas()
-    return Table(where, cells.set_axis(cells.index + 1))
+def _tables(path: Path, reading: Reading) -> dict[str, Table]:
+    origin = reading.origin
+    if path.is_dir():
+        files = named_files(path, (f"{name}.csv" for name in _COLUMNS))
+        return {
+            name.removesuffix(".csv"): read_named_table(file, f"{origin}/{name}", reading)
+            for name, file in files.items()
+        }
+    tables = read_database(path, origin, _COLUMNS)
+    if missing := [name for name in _REQUIRED if name not in tables]:
+        raise SabrError(
+            f"{origin} has no table {missing[0]}: it is not VCT Reference, or its schema has changed."
+        )
+    return tables
 
 
 def _matches(tables: Mapping[str, Table], reading: Reading) -> tuple[pd.DataFrame, set[str]]:
@@ -154,7 +130,8 @@ def _matches(tables: Mapping[str, Table], reading: Reading) -> tuple[pd.DataFram
     status = name_keys(table.texts("listing_status"))
     completed = status == "completed"
     # Were "Completed" renamed, these would be most of the table.
-    unknown = ~completed & ~status.isin(_NOT_COMPLETED) & (matches[list(RESULT)].sum(axis=1) > 0)
+    scored = matches["date"].notna() & (matches[list(RESULT)].sum(axis=1) > 0)
+    unknown = scored & ~completed & ~status.isin(_NOT_COMPLETED)
     reading.columns[table.origin, "listing_status"] = Column("listing_status", len(status), str)
     reading.set_aside(
         matches, unknown, "listing_status", "is not a known status", table.texts("listing_status")[unknown]

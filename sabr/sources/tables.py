@@ -80,9 +80,11 @@ def _factorized(cells: pd.Series) -> tuple[np.ndarray, pd.Index]:
     return np.append(np.cumsum(used[:-1]) - 1, -1)[codes], values[used[:-1]]
 
 
-class NoHeaderError(SabrError):
-    """The file is readable, but is not a table of matches."""
+class NotMatchesError(SabrError):
+    """The file or sheet holds something other than matches."""
 
+
+class NoHeaderError(NotMatchesError):
     def __init__(self, origin: str) -> None:
         super().__init__(
             f"{origin} has no header row with match_id, date, team and opponent, as the templates do."

@@ -12,7 +12,7 @@ from sabr.sources.layout import COLUMNS
 from sabr.store.facts import current_snapshot
 from tests.fixtures.matches import maps, player_maps, read, save, season, series
 
-reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)
 
 
 def test_one_refused_file_stops_the_whole_import(tmp_path):

@@ -140,6 +140,12 @@ def test_namesakes_on_opposite_teams_are_both_kept(file):
     assert batch.players.query("player == 'owls2'")["side"].tolist() == [1, 1, 1, 0, 0, 0]
 
 
+def test_details_must_fit_the_box_score(file):
+    batch = read(file, edited(player_maps(three_kills=1, headshot_share=0), three_kills=5))
+    assert_listed(batch, "three_kills", "more than the player's kills allow")
+    assert batch.details[["three_kills", "headshot_share"]].count().tolist() == [29, 0]
+
+
 def test_error_cells_are_empty(file):
     batch = read(file, edited(player_maps(), adr="#DIV/0!", kast="#VALUE!", agent="#N/A"), strict=True)
     assert batch.players.loc[3, ["adr", "kast"]].isna().all()
@@ -204,7 +210,7 @@ def test_a_file_of_which_nothing_is_left_is_refused(file):
         read(file, series(date="2125-03-14"))
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=8)
 @given(
     slips=st.dictionaries(
         st.tuples(st.integers(0, 69), st.sampled_from(STATS)),

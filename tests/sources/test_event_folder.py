@@ -71,6 +71,13 @@ def test_odd_rows_are_named_by_their_file_and_cost_only_themselves(tmp_path):
         read(folder)
 
 
+def test_stats_belong_to_the_last_attempt_at_a_map(tmp_path):
+    folder = write_event(tmp_path / "oslo")
+    replace_in(folder / FILES[1], "1,Haven,3", "1,Haven,3,1 - 2,\n1,Haven,4")
+    batch = read(folder, strict=True)
+    assert batch.players["map_number"].value_counts().to_dict() == {1: 10, 2: 10, 3: 10}
+
+
 def test_vetoes_patches_and_headshots(tmp_path):
     batch = read(write_event(tmp_path / "oslo"))
     assert batch.vetoes["map"].tolist() == ["Split", "Ascent", "Bind", "Haven"]

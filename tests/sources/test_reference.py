@@ -113,3 +113,13 @@ def test_everything_else_that_it_knows_is_kept(tmp_path):
     assert batch.rounds.groupby(["map_number", "winner"])["round"].max().to_dict() == {(1, 0): 9, (1, 1): 22}
     assert batch.rounds.loc[0, ["winner_side", "outcome"]].tolist() == ["defence", "time"]
     assert "do not add up" in batch.notes[0]
+
+
+def test_a_restarted_map_loses_its_first_attempt(tmp_path):
+    restart = """
+        INSERT INTO maps VALUES ('1', '98', 'Ascent', 0, 5, 3);
+        INSERT INTO player_map SELECT * REPLACE ('98' AS game_id) FROM player_map WHERE game_id = '99';
+    """
+    batch = read(write_reference(tmp_path / "vct.duckdb", restart))
+    assert batch.maps.set_index("map_number")["team_rounds"].to_dict() == {1: 9, 2: 7}
+    assert (len(batch.players), batch.skipped["restarted map"]) == (20, 1)

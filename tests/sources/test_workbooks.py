@@ -2,6 +2,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from sabr.api import data
 from sabr.errors import SabrError
 from sabr.sources import limits
 from tests.fixtures.matches import read, season
@@ -51,6 +52,16 @@ def test_a_workbook_says_what_its_user_sees(tmp_path, clean, name):
     assert set(batch.series["digest"]) == clean
     assert batch.set_aside.empty
     assert [note in text for text in batch.notes] == [True] * bool(note)
+
+
+def test_a_summary_sheet_and_an_empty_template_stop_nothing(tmp_path):
+    def add_sheets(sheet):
+        sheet.parent.create_sheet("Averages").append(["Player", "Team", "K", "ADR"])
+        sheet.parent.create_sheet("Next week").append(list(ROWS.columns))
+
+    report = data.import_files(workbook(tmp_path, add_sheets))
+    assert (report.added, report.player_rows) == (3, 70)
+    assert "sheet Averages is not a table of matches" in report.summary()
 
 
 def test_one_cell_does_not_change_a_columns_unit(tmp_path):

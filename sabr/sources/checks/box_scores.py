@@ -7,13 +7,24 @@ import pandas as pd
 
 from sabr.arrays import Floats
 from sabr.game import LINEUP_SIZE
-from sabr.league import BOX_SCORE
+from sabr.league import BOX_SCORE, DETAILS
 from sabr.sources.cells import MAX_ROUNDS
 from sabr.sources.checks.grains import Grains
 from sabr.sources.frames import is_known, name_keys, only
 from sabr.sources.reading import REPEATED, Reading
 from sabr.sources.scores import ROUNDS_TO_WIN
 
+# The total that each count is part of, and how much of that total one of them takes.
+_PARTS = {
+    "first_kills": ("kills", 1),
+    "first_deaths": ("deaths", 1),
+    **{f"{word}_kills": ("kills", n) for n, word in enumerate(("two", "three", "four", "five"), 2)},
+    **{
+        f"{total}_{half}": (total, 1)
+        for total in ("kills", "deaths", "assists", "first_kills", "first_deaths")
+        for half in ("attack", "defence")
+    },
+}
 _TWICE = "already has another row on this map. If these are two players, give each a player_id"
 
 
@@ -21,7 +32,7 @@ def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
     """Series gain `zeroed`, which flags those that had zeros in place of figures that were not recorded."""
     players, maps = _one_row_a_player(grains.players, reading), grains.maps
     game = players["game"].to_numpy()
-    stats = {name: players[name].to_numpy(float) for name in BOX_SCORE if name in players}
+    stats = {name: players[name].to_numpy(float) for name in (*BOX_SCORE, *DETAILS) if name in players}
     zeroed = np.zeros(len(maps), dtype=bool)
     if not reading.exact:
         zeroed = _empty_unrecorded(stats, 2 * game + players["side"].to_numpy(), len(maps), reading)
@@ -57,6 +68,8 @@ def _empty_unrecorded(
     """Returns which maps had a side with nothing but zeros in some stat."""
     zeroed, counts = np.zeros(maps, dtype=bool), {}
     for name, values in stats.items():
+        if name not in BOX_SCORE and not name.startswith(("adr", "acs", "kast", "headshot")):
+            continue
         zeros = np.bincount(lineup[values == 0], minlength=2 * maps)
         if not (unrecorded := zeros >= LINEUP_SIZE - 1).any():
             continue
@@ -95,9 +108,15 @@ def _empty_implausible(
     # A revived player can die twice in a round.
     empty("deaths", stat("deaths") > 1.3 * rounds + 1, too_many)
     empty("assists", stat("assists") > 2.5 * rounds, too_many)
-    for name, total in (("first_kills", "kills"), ("first_deaths", "deaths")):
+    for name in ("first_kills", "first_deaths"):
         empty(name, stat(name) > rounds, too_many)
-        empty(name, stat(name) > stat(total), f"is more than the player's {total}")
+    for name in [name for name in _PARTS if name in stats]:
+        total, each = _PARTS[name]
+        empty(
+            name,
+            each * stat(name) > stat(total),
+            f"is more than the player's {total.replace('_', ' ')} allow",
+        )
 
     most_rounds, kills, adr = np.nan_to_num(rounds, nan=MAX_ROUNDS), stat("kills"), stat("adr")
     empty("adr", adr * most_rounds < 30 * kills, "is too little damage for the player's kills")

@@ -63,6 +63,9 @@ def _without_false_starts(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame
     lineup = 2 * same_map + lines["side"].to_numpy()
     stopped &= ~lines["has_players"].to_numpy() | (np.bincount(lineup, lines["span"])[lineup] > LINEUP_SIZE)
     reading.skipped["restarted map"] += len(set(same_map[stopped]))
+    # In a source of several tables, the attempt's players are on lines without its score.
+    game = group_codes(lines["series"], lines["map_number"])
+    stopped |= (np.bincount(game, stopped)[game] > 0) & (np.bincount(game, finished)[game] == 0)
     kept = lines[~stopped]
     restarted = kept["series"].isin(lines.loc[stopped, "series"])
     in_order = kept.groupby("series")["map_number"].rank(method="dense")

@@ -15,7 +15,7 @@ from sabr.sources.reading import Reading
 from sabr.sources.rows import compact_rows, plain
 from sabr.sources.sheets.habits import in_our_columns
 from sabr.sources.sheets.halves import whole_maps
-from sabr.sources.tables import Table
+from sabr.sources.tables import NotMatchesError, Table
 
 _WHOLE_SERIES = {"all", "allmaps", "total", "totals", "overall", "series", "seriestotal"}
 _FORFEIT = r".*\b(forfeit(ed)?|walkover|ff|w/o)\b.*"
@@ -58,7 +58,8 @@ def _check_columns(table: Table, headers: Mapping[str, str], reading: Reading) -
     ]
     not_read = f" Columns that were not read: {', '.join(unused[:20])}." if unused else ""
     if missing := [name for name in needed if name not in headers]:
-        raise SabrError(
+        error = NotMatchesError if {"match_id", "date"} <= set(missing) else SabrError
+        raise error(
             f"{table.origin} has no column {', '.join(missing)}. The templates show the layout.{not_read}"
         )
 
