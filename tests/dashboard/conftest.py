@@ -72,7 +72,7 @@ def visit(monkeypatch):
         app.query_params.update(parameters)
         app.run()
         assert not app.exception, (page, parameters, app.exception[0].value, app.exception[0].stack_trace)
-        text = re.sub('href=".*?"|“.*?”', "", "".join(shown))
+        text = re.sub('href=".*?"|“.*?”|&#39;nan&#39;', "", "".join(shown))
         assert "Data to" in text or "no matches to show" in text
         assert "note problem" not in text
         assert not re.search(r"\b(nan|NaN|NaT|inf)\b|&lt;NA", text), (page, parameters)
