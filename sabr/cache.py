@@ -12,7 +12,7 @@ import threading
 import typing
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from types import FunctionType
@@ -88,8 +88,7 @@ class ContentCache:
         return None
 
     def _compute(self, key: str, function: Callable[[], Any]) -> tuple[Any, int]:
-        # The matrices are small, and BLAS threads only get in each other's way.
-        with _thread_pools().limit(limits=1):
+        with one_blas_thread():
             result = function()
         np.savez(buffer := io.BytesIO(), allow_pickle=False, **dict(_arrays(result, "result")))
         buffer.seek(0)
@@ -111,6 +110,11 @@ class ContentCache:
         except (OSError, sqlite3.Error, diskcache.Timeout):
             self._disk = None
             shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def one_blas_thread() -> AbstractContextManager:
+    """The matrices are small, and BLAS threads only get in each other's way."""
+    return _thread_pools().limit(limits=1)
 
 
 def shared_cache() -> ContentCache:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
-from sabr.cache import content_key, model_version, shared_cache
+from sabr.cache import content_key, model_version, one_blas_thread, shared_cache
 from sabr.errors import SabrError
 from sabr.home import home
 from sabr.pipeline.catalog import TABLES
@@ -34,7 +35,7 @@ class Ratings:
         self.dataset, self.settings, self.as_of = dataset, settings, as_of
         key = content_key(dataset.version, model_version(), settings)[:20]
         folder = results_folder(key) if as_of is None else None
-        self.results = Results(folder, TABLES, lambda name: TABLES[name].build(self.run))
+        self.results = Results(folder, TABLES, self._compute)
         self.once = Once()  # for anything that is worked out from these ratings
 
     @property
@@ -53,11 +54,13 @@ class Ratings:
 
     def fit_all(self, progress: Progress | None = None) -> None:
         """Run layers 1 to 3 on every window, which is the slow part."""
-        self.once("fitted", lambda: self.results.stored or sum(1 for _ in self.run.all_scores(progress)))
+        with one_blas_thread():
+            self.once("fitted", lambda: self.results.stored or sum(1 for _ in self.run.all_scores(progress)))
 
     def store(self, progress: Progress | None = None) -> None:
         self.fit_all(progress)
-        self.results.store()
+        with one_blas_thread():  # Here too, or threads that overlap would restore each other's limits.
+            self.results.store()
         self._release()  # The files now answer for the run's large arrays.
 
     def prepare(self, progress: Progress | None = None) -> None:
@@ -70,6 +73,10 @@ class Ratings:
                     self.store()
 
         self.once("prepared", store_if_possible)
+
+    def _compute(self, name: str) -> pa.Table:
+        with one_blas_thread():
+            return TABLES[name].build(self.run)
 
     def _release(self) -> None:
         self.once = Once()

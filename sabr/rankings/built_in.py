@@ -7,7 +7,7 @@ model's, so that the axes are the report's.
 
 import pandas as pd
 
-EFFECT_SD = pd.Series({"adr": 0.058, "kast": 0.109, "kpr": 0.068, "fkpr": 0.097, "apr": 0.070})
+EFFECT_SD = pd.Series({"adr": 0.050, "kast": 0.094, "kpr": 0.058, "fkpr": 0.086, "apr": 0.067})
 CORRELATION = pd.DataFrame(
     [
         [1.00, 0.47, 0.94, 0.50, 0.06],
