@@ -182,7 +182,7 @@ def _average_five(ratings: Ratings) -> Strengths:
         added = starters.groupby("team_id")["impact"].sum()
         teams = strengths(ratings, added.index)
         rating = np.median(teams.rating - POINTS_PER_ROUND * added) if len(added) else START_RATING
-        return Strengths(np.array(rating), np.median(teams.own_variance), teams.shared.mean(axis=0))
+        return Strengths(np.array(rating), np.array(np.median(teams.own_variance)), teams.shared.mean(axis=0))
 
     return ratings.once("average five", find)
 

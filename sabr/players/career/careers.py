@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Floats, Ints, joined, runs, to_months
-from sabr.baselines import SKILL_PER_ROUND
+from sabr.baselines import NOISE, SKILL_PER_ROUND
 from sabr.levels import Levels
-from sabr.measures import MEASURES
+from sabr.measures import MEASURES, RATED, TYPICAL_ROUNDS
 from sabr.memo import Memo
 from sabr.players.career import kalman
 from sabr.players.career.context import Evidence, Offsets, adjust
@@ -26,7 +26,7 @@ class Careers:
     following: Ints  # the same player's next row, or -1
     filtered: Normal
     smoothed: Normal
-    adjusted: dict[int, Floats]  # by month
+    adjusted: dict[int, pd.DataFrame]  # by month: its maps' adjusted stats, indexed by player
 
     def latest(self, player: Ints, month: int) -> Ints:
         """These players' last rows up to a month."""
@@ -36,13 +36,26 @@ class Careers:
         return rows[player]
 
     def averages(self, player: Ints, month: int, p: Parameters) -> Floats:
-        """(players, 5, stats) the means in these players' records, with old months fading."""
+        """(players, 6, stats) the means in these players' records, with old months fading."""
         evidence = self.evidence
         sums = np.zeros((evidence.player.max() + 1, *evidence.record.shape[1:]))
         for rows in runs(evidence.month[evidence.month <= month]):
             fade = 0.5 ** ((month - evidence.month[rows.start]) / p.record_half_life)
             sums[evidence.player[rows]] += fade * evidence.record[rows]
         return sums[player, 1:] / np.maximum(sums[player, :1], 1e-9)
+
+    def scatter(self, month: int, p: Parameters) -> Floats:
+        """The variance of each adjusted stat between one player's maps, in the latest months played."""
+        months = [each for each in self.adjusted if each <= month][-p.scatter_months :]
+        maps = pd.concat([self.adjusted[each] for each in months])
+        by_player = maps.groupby(level=0)
+        freedom = (by_player.count() - 1).clip(lower=0)
+        usual = np.diag(NOISE)[:RATED] / TYPICAL_ROUNDS
+        return (
+            ((by_player.var() * freedom).sum() + p.prior_maps * usual)
+            .div(freedom.sum() + p.prior_maps)
+            .to_numpy()
+        )
 
 
 def follow(rows: Observations, levels: Levels, controlled: bool, p: Parameters, memo: Memo) -> Careers:
@@ -51,7 +64,8 @@ def follow(rows: Observations, levels: Levels, controlled: bool, p: Parameters, 
     for span in runs(months):
         month = int(months[span.start])
         found = memo(adjust, rows[span], levels.in_month(month), agents, maps, controlled, p)
-        agents, maps, adjusted[month] = found.agents, found.maps, found.adjusted
+        agents, maps = found.agents, found.maps
+        adjusted[month] = pd.DataFrame(found.adjusted, rows.player[span], copy=False)
         parts.append(found.evidence)
     evidence, background = _with_background(joined(parts), p)
 

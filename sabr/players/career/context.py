@@ -9,12 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from sabr.arrays import Floats, Ints, group_means, to_months
-from sabr.baselines import AGENTS, OPPONENTS_WEIGHT, SKILL_PER_ROUND, WINNING
+from sabr.baselines import AGENTS, OPPONENTS_WEIGHT, SKILL, SKILL_PER_ROUND, WINNING
 from sabr.game import ROLES, UNKNOWN_ROLE
 from sabr.levels import Levels
 from sabr.measures import OUTPUT_WEIGHTS, RATED, TYPICAL_ROUNDS, measure
 from sabr.players.career import gaps
 from sabr.players.career.parameters import Parameters
+from sabr.players.fit import CONTEXTS
 from sabr.players.observations import Observations
 
 # A quarter of those whose role is known are duelists.
@@ -41,7 +42,8 @@ class Evidence:
     level: Floats  # in rounds a map
     duelist_rounds: Floats  # beyond the usual share
     pattern: Ints  # of the gaps in the last map
-    record: Floats  # (rows, 6, stats) sums of rounds times: 1, the measures, and what each of CONTEXTS added
+    # (rows, 7, stats) sums of rounds times: 1, the measures, what each of CONTEXTS added, the agent's squared
+    record: Floats
 
 
 @dataclass(frozen=True)
@@ -72,13 +74,14 @@ def adjust(
 
     company, level = np.zeros((2, len(rows))) if controlled else _company(rows, side, levels, p)
     weight = known.any(axis=1) * rows.rounds
-    total = np.bincount(place, weight)
+    total, as_duelist = _sums(place, np.column_stack([weight, weight * _MORE_DUELIST[rows.role]])).T
     skill = _sums(place, weight[:, None] * (excess + _outer(company - level, SKILL_PER_ROUND)))
 
     slopes = strength_slopes(controlled, p)
-    context = _outer(rows.opponent_strength, slopes[0]), _outer(rows.team_strength, slopes[1])
-    context += ((agent + learned)[:, :RATED], arena[:, :RATED])
-    record = [_sums(place, rounds[:, :RATED] * part) for part in (1, measures[:, :RATED], *context)]
+    context = [_outer(rows.opponent_strength, slopes[0]), _outer(rows.team_strength, slopes[1])]
+    context += [(agent + learned)[:, :RATED], arena[:, :RATED]]
+    parts = [np.ones(1), measures[:, :RATED], *context, context[CONTEXTS.index("agent")] ** 2]
+    adjusted = np.where(known[:, :RATED], measures[:, :RATED] - sum(context), np.nan)
     last_pattern = np.empty_like(player)
     last_pattern[place] = pattern
     evidence = Evidence(
@@ -87,13 +90,11 @@ def adjust(
         rounds=total,
         skill=_without_routs(skill / np.maximum(total, 1)[:, None], p),
         level=group_means(place, level),
-        duelist_rounds=np.bincount(place, weight * _MORE_DUELIST[rows.role]),
+        duelist_rounds=as_duelist,
         pattern=last_pattern,
-        record=np.stack(record, axis=1),
+        record=np.stack([_sums(place, rounds[:, :RATED] * part) for part in parts], axis=1),
     )
-    return Month(
-        agents, maps, evidence, np.where(known[:, :RATED], measures[:, :RATED] - sum(context), np.nan)
-    )
+    return Month(agents, maps, evidence, adjusted)
 
 
 def prior_level(worth: Floats, level: Floats, p: Parameters) -> Floats:
@@ -131,8 +132,9 @@ def _company(rows: Observations, side: Ints, levels: Levels, p: Parameters) -> t
 
 def _without_routs(skill: Floats, p: Parameters) -> Floats:
     """Outclassing weak lobbies by more and more says less and less, so the all-round lead levels off."""
-    lead = skill @ OUTPUT_WEIGHTS / (SKILL_PER_ROUND @ OUTPUT_WEIGHTS)
-    return skill + np.outer(p.longest_lead * np.tanh(lead / p.longest_lead) - lead, SKILL_PER_ROUND)
+    weights = OUTPUT_WEIGHTS / (SKILL_PER_ROUND @ OUTPUT_WEIGHTS)
+    lead, profile = skill @ weights, SKILL @ weights / (weights @ SKILL @ weights)
+    return skill + np.outer(p.longest_lead * np.tanh(lead / p.longest_lead) - lead, profile)
 
 
 def _refit(old: Offsets, code: Ints, excess: Floats, weight: Floats, p: Parameters) -> tuple[Offsets, Floats]:

@@ -36,7 +36,7 @@ def prior_variance(p: Parameters) -> Floats:
     return np.maximum(np.append(_SPREAD[:-1], p.main_share * _SPREAD[-1]), p.least_skill)
 
 
-def predict(skill: Normal, months: Ints, p: Parameters) -> Normal:
+def predict(skill: Normal, months: Floats | Ints, p: Parameters) -> Normal:
     fade = _fade(months, p)
     return Normal(fade * skill.mean, fade**2 * skill.variance + (1 - fade**2) * prior_variance(p))
 

@@ -37,4 +37,4 @@ class Parameters:
 
     # Explaining a rating, and the range of the next map
     record_half_life: float = 6.0  # months, in the plain averages; a season
-    margin_sd: float = 5.9  # of a map's round margin; measured on tier 1
+    scatter_months: int = 3  # from which a map's scatter is measured; the report's window

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints, to_months
-from sabr.baselines import HABIT, NOISE, SKILL, SKILL_PER_ROUND, WINNING
+from sabr.baselines import NOISE, SKILL_PER_ROUND
 from sabr.levels import Levels, no_levels
-from sabr.measures import LINK_SLOPE, RATED, TYPICAL_ROUNDS, to_rates
+from sabr.measures import LINK_SLOPE, RATED, to_rates
 from sabr.memo import Memo
 from sabr.players.career import gaps, kalman
 from sabr.players.career.careers import Careers, follow
 from sabr.players.career.context import prior_level, strength_slopes
 from sabr.players.career.parameters import Parameters
-from sabr.players.fit import Period, PlayerFit, empty_fit
+from sabr.players.fit import CONTEXTS, Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
 from sabr.settings import Settings
 
@@ -69,7 +69,7 @@ class _Fitter:
         mean, origin = skill.mean @ _FROM_AXES + np.outer(level, _ONE_ROUND), -self.usual_company.sum(axis=0)
         unseen = evidence.pattern[row], self.p.skill_share**2 * np.nan_to_num(level_variance)
         recent = self.rows.between(period.month_start, period.stop)
-        adjusted = careers.adjusted.get(month, np.zeros((0, RATED)))[: len(recent)] * LINK_SLOPE
+        adjusted = np.asarray(careers.adjusted.get(month, np.zeros((0, RATED))))[: len(recent)] * LINK_SLOPE
         fit = replace(
             empty_fit(),
             player=player,
@@ -82,16 +82,16 @@ class _Fitter:
             hindsight=hindsight.mean @ _FROM_AXES - origin,
             hindsight_covariance=_covariance(hindsight.variance, *unseen),
         )
-        return self._explained(fit, careers.averages(player, month, self.p)) if period.explained else fit
+        return self._explained(fit, month) if period.explained else fit
 
-    def _explained(self, fit: PlayerFit, averages: Floats) -> PlayerFit:
-        """With plain averages, their context, and the range of skill + usual context + form + luck."""
-        raw, context = averages[:, 0], averages[:, 1:] * LINK_SLOPE
+    def _explained(self, fit: PlayerFit, month: int) -> PlayerFit:
+        """With plain averages, their context, and the range of skill + usual context + a map's scatter."""
+        averages = self.careers.averages(fit.player, month, self.p)
+        raw, context, agent_squares = averages[:, 0], averages[:, 1:-1] * LINK_SLOPE, averages[:, -1]
         context[:, :2] -= self.usual_company
-        # A player's agent changes from map to map about half as much as players' habits differ.
-        chance = np.diag(HABIT / 2 + self.p.form_share * SKILL + NOISE / TYPICAL_ROUNDS)
-        chance = chance + (self.p.margin_sd * WINNING) ** 2
-        sd = np.sqrt(np.einsum("pss->ps", fit.covariance) / LINK_SLOPE**2 + chance[:RATED])
+        of_agent = np.maximum(agent_squares - averages[:, 1 + CONTEXTS.index("agent")] ** 2, 0)
+        scatter = self.careers.scatter(month, self.p)
+        sd = np.sqrt(np.einsum("pss->ps", fit.covariance) / LINK_SLOPE**2 + of_agent + scatter)
         centre = (fit.mean + context.sum(axis=1)) / LINK_SLOPE
         projection = to_rates(centre[:, None] + np.array([-Z90, 0, Z90])[:, None] * sd[:, None])
         return replace(fit, raw=raw * LINK_SLOPE, context=context, projection=projection)
@@ -101,5 +101,5 @@ def _covariance(variance: Floats, pattern: Ints, level_variance: Floats) -> Floa
     """Of the effects' errors: the filter's, the level's, and what box scores with such gaps cannot show."""
     patterns, directions = np.flatnonzero(np.bincount(pattern)), np.vstack([_FROM_AXES, _ONE_ROUND])
     parts = [np.outer(direction, direction) for direction in directions]
-    parts += [gaps.unseen(each)[:RATED, :RATED] * _TO_LINK for each in patterns]
+    parts += [gaps.unseen(each)[:RATED, :RATED] * _TO_LINK for each in patterns.tolist()]
     return np.tensordot(np.column_stack([variance, level_variance, pattern[:, None] == patterns]), parts, 1)

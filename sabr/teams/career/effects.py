@@ -4,6 +4,7 @@ Every mean in this model is a vector of loadings on these effects, so news of a 
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -24,30 +25,36 @@ class Effects:
     covariance: Floats
 
 
-def priors(count: int, p: Parameters) -> Floats:
+@cache
+def _priors(count: int, p: Parameters) -> Floats:
     """The first `count` effects' prior means, prior sds and yearly drifts."""
-    return np.array([(1, 0, 0), p.rookie, p.new_team, *[p.league] * LEAGUES, *[p.region] * REGIONS])[:count].T
+    every = [(1, 0, 0), p.rookie, p.new_team, *[p.league] * LEAGUES, *[p.region] * REGIONS]
+    return np.array(every[:count]).T
 
 
 def widened(effects: Effects, count: int, p: Parameters) -> Effects:
     """With more effects, at their priors."""
-    (mean, sd, _), known = priors(count, p), len(effects.mean)
+    (mean, sd, _), known = _priors(count, p), len(effects.mean)
     covariance = np.diag(sd**2)
-    mean[:known], covariance[:known, :known] = effects.mean, effects.covariance
-    return Effects(effects.day, mean, covariance)
+    covariance[:known, :known] = effects.covariance
+    return Effects(effects.day, np.append(effects.mean, mean[known:]), covariance)
 
 
-def predict(effects: Effects, day: float, drift: Floats) -> Effects:
+def predict(effects: Effects, day: float, p: Parameters) -> Effects:
+    drift = _priors(len(effects.mean), p)[2]
     return Effects(day, effects.mean, effects.covariance + np.diag(drift**2 * (day - effects.day) / 365))
 
 
 def update(effects: Effects, residual: Floats, precision: Floats) -> Effects:
     """Each row says: residual @ effects ~ N(0, 1 / precision)."""
     information = (residual.T * precision) @ residual
-    covariance = np.linalg.solve(
-        np.eye(len(information)) + effects.covariance @ information, effects.covariance
-    )
+    covariance = posterior_covariance(effects.covariance, information)
     return Effects(effects.day, effects.mean - covariance @ information @ effects.mean, covariance)
+
+
+def posterior_covariance(prior: Floats, information: Floats) -> Floats:
+    """(prior^-1 + information)^-1, in a form that needs neither to have an inverse."""
+    return np.asarray(np.linalg.solve(np.eye(prior.shape[-1]) + prior @ information, prior), float)
 
 
 def variance_of(loadings: Floats, effects: Effects) -> Floats:

@@ -1,6 +1,7 @@
 """Walking through the series in order: the members' filter a month at a time, then the shared effects'."""
 
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,7 +51,10 @@ class History:
 def replay(squads: Squads, p: Parameters, memo: Memo) -> History:
     whole, nothing = np.zeros(0, dtype=np.int64), np.zeros((0, 0))
     members = Members(nothing, nothing, np.zeros((0, SQUAD_SIZE)), whole, whole, np.zeros(0), whole)
-    belief, parts = Belief(members, Effects(squads.day[0, 0], np.zeros(0), nothing), 0, np.zeros(0)), []
+    belief, parts = (
+        Belief(members, Effects(np.floor(squads.day[0, 0]), np.zeros(0), nothing), 0, np.zeros(0)),
+        [],
+    )
     for rows in runs(to_months(squads.day[:, 0]) // _CHECKPOINT_MONTHS):
         parts.append(memo(walk, belief, squads[rows], p))
         belief = parts[-1].belief
@@ -80,37 +84,55 @@ def with_room_for(squads: Squads, belief: Belief, p: Parameters) -> Belief:
     return Belief(members, shared, belief.series, np.pad(belief.centre, (0, columns)))
 
 
-def _walk_month(belief: Belief, squads: Squads, p: Parameters) -> History:
-    """The members change in place."""
-    members, shared, count = belief.members, belief.effects, len(squads.day)
-    before, after = np.empty((2, count, 2, SQUAD_SIZE, len(shared.mean)))
-    decay, residual = np.empty((count, 2, len(shared.mean))), np.empty((count, len(shared.mean)))
-    variance_after, (gap_variance, precision) = np.empty((count, 2)), np.empty((2, count))
-    number = 2 * belief.series + 1 + np.arange(2 * count).reshape(-1, 2)
+class _Loadings(NamedTuple):
+    """What the members' filter found at each series. Means are still loadings on the effects."""
+
+    before: Floats  # (series, 2, 6, effects)
+    after: Floats
+    decay: Floats  # (series, 2, effects)
+    residual: Floats  # (series, effects) the expected margin less the real one
+    precision: Floats  # (series,) of that
+    variance_before: Floats  # (series, 2) of each strength, given the effects
+    variance_after: Floats
+
+
+def _filter_members(belief: Belief, squads: Squads, p: Parameters) -> _Loadings:
+    """Predict, update and store, a wave of series at a time. The belief's members change in place."""
     order = np.argsort(wave := waves(squads.member), kind="stable")
-    in_order = squads[order]
-    for span in runs(wave[order]):
-        rows, playing = order[span], in_order[span]
-        state, decay[rows] = kalman.predict(members, playing, p)
-        before[rows], gap_variance[rows] = state.mean, state.covariance.sum(axis=(1, 2, 3))
-        state, residual[rows], precision[rows] = kalman.update_on_result(state, playing, shared.mean, p)
+    number, squads, found = 2 * (belief.series + order[:, None]) + np.arange(1, 3), squads[order], []
+    for rows in runs(wave[order]):
+        playing = squads[rows]
+        prior, decay = kalman.predict(belief.members, playing, p)
+        state, residual, precision = kalman.update_on_result(prior, playing, belief.effects.mean, p)
         state = kalman.update_on_box_scores(state, playing, p)
-        after[rows], variance_after[rows] = state.mean, state.covariance.sum(axis=(2, 3))
-        kalman.store(members, playing, state, number[rows], p)
+        kalman.store(belief.members, playing, state, number[rows], p)
+        found.append((prior.mean, state.mean, decay, residual, precision, prior.variance, state.variance))
+    return _Loadings(*(np.concatenate(parts)[order.argsort()] for parts in zip(*found, strict=True)))
 
-    strength_before, strength = kalman.strength(before), kalman.strength(after)
-    centres = (belief.series * belief.centre + strength.mean(axis=1).cumsum(axis=0)) / (number[:, 1:] / 2)
-    mean, drift = np.empty_like(residual), effects.priors(len(shared.mean), p)[2]
+
+def _walk_month(belief: Belief, squads: Squads, p: Parameters) -> History:
+    """Filter the members, and then the shared effects day by day, which turns loadings into numbers."""
+    found, shared, count = _filter_members(belief, squads, p), belief.effects, len(squads.day)
+    before, after = kalman.strength(found.before), kalman.strength(found.after)
+    so_far = belief.series + 1 + np.arange(count)[:, None]
+    centres = (belief.series * belief.centre + after.mean(axis=1).cumsum(axis=0)) / so_far
+    gap_variance, variance_after = found.variance_before.sum(axis=1), found.variance_after
+    means = np.empty_like(found.residual)
     for rows in runs(day := np.floor(squads.day[:, 0])):
-        shared = effects.predict(shared, max(day[rows.start], shared.day), drift)
-        mean[rows] = shared.mean
-        gap_variance[rows] += effects.variance_of(strength_before[rows, 0] - strength_before[rows, 1], shared)
-        variance_after[rows] += effects.variance_of(strength[rows] - centres[rows, None], shared)
-        shared = effects.update(shared, residual[rows], precision[rows])
+        shared = effects.predict(shared, day[rows.start], p)
+        means[rows] = shared.mean
+        gap_variance[rows] += effects.variance_of(before[rows, 0] - before[rows, 1], shared)
+        variance_after[rows] += effects.variance_of(after[rows] - centres[rows, None], shared)
+        shared = effects.update(shared, found.residual[rows], found.precision[rows])
 
-    worths = (np.einsum("s...e,se->s...", loadings, mean) for loadings in (before, after, decay))
-    belief = Belief(members, shared, belief.series + count, centres[-1])
-    return History(belief, Trace(*worths, variance_after, gap_variance), _levels(belief))
+    def in_rounds(loadings: Floats) -> Floats:
+        return np.einsum("s...e,se->s...", loadings, means)
+
+    trace = Trace(
+        in_rounds(found.before), in_rounds(found.after), in_rounds(found.decay), variance_after, gap_variance
+    )
+    belief = Belief(belief.members, shared, belief.series + count, centres[-1])
+    return History(belief, trace, _levels(belief))
 
 
 def _levels(belief: Belief) -> Levels:

@@ -36,6 +36,11 @@ class State:
     level: Floats  # (..., 6, effects)
     covariance: Floats  # (..., 6, 6)
 
+    @property
+    def variance(self) -> Floats:
+        """Of each squad's strength."""
+        return self.covariance.sum(axis=(2, 3))
+
 
 def strength(mean: Floats) -> Floats:
     return np.ones(SQUAD_SIZE) @ mean
@@ -61,7 +66,7 @@ def predict(members: Members, squads: Squads, p: Parameters) -> tuple[State, Flo
     covariance *= (squad[..., None] == squad[..., None, :]) * fade[..., None] * fade[..., None, :]
     decay = (1 - fade)[..., None] * (level - mean)
     state = State(mean + decay, level, covariance + _IDENTITY * fresh[..., None])
-    return state, (known[:, :, None] @ decay)[:, :, 0]
+    return state, np.einsum("tsm,tsme->tse", known, decay)
 
 
 def update_on_result(
@@ -72,7 +77,7 @@ def update_on_result(
     margin, precision = _margin(squads, residual @ shared, p)
     residual[:, effects.CONSTANT] -= margin
     with_gap = strength(state.covariance) * _SIDE_SIGN[:, None]
-    precision = precision / (1 + precision * (_SIDE_SIGN @ with_gap).sum(axis=1))
+    precision = precision / (1 + precision * state.variance.sum(axis=1))
     gain = (with_gap * precision[:, None, None])[..., None]
     mean = state.mean - gain * residual[:, None, None]
     return State(mean, state.level, state.covariance - gain * with_gap[:, :, None]), residual, precision
@@ -85,7 +90,7 @@ def update_on_box_scores(state: State, squads: Squads, p: Parameters) -> State:
     weight = squads.lead_maps[..., None] / p.box_noise**2
     share = weight / np.maximum(weight.sum(axis=2, keepdims=True), 1e-12)
     information = weight * (_IDENTITY - share.swapaxes(2, 3))
-    covariance = np.linalg.solve(_IDENTITY + state.covariance @ information, state.covariance)
+    covariance = effects.posterior_covariance(state.covariance, information)
     residual = state.mean.copy()
     residual[..., effects.CONSTANT] -= squads.lead
     return State(state.mean - covariance @ information @ residual, state.level, covariance)

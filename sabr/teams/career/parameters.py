@@ -13,12 +13,12 @@ class Parameters:
     # Evidence
     map_noise: float = 5.6  # sd of a map's margin about its forecast, measured on tier 1
     win_scale: float = 5.0  # a lead of x wins (1 + tanh(x / this)) / 2 of the maps; tuned
-    box_noise: float = 2.3  # sd of one map's box-score lead about the true one; tuned
+    box_noise: float = 2.0  # sd of one map's box-score lead about the true one; tuned
 
     # A team's form, and a player's worth about their level. Each fades by 1/e in its memory.
     form_spread: float = 0.9  # tuned
     form_days: float = 24.0  # tuned
-    player_spread: float = 0.7  # tuned
+    player_spread: float = 0.65  # tuned
     player_days: float = 2500.0  # tuned
     level_rate: float = 0.04  # how far a player's level moves to each opponent's mean; tuned
 

@@ -27,14 +27,15 @@ def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> Tea
     played, fielded = squads_of(stream, now, p)
     history = replay(played, p, memo)
     trace, belief = history.trace, with_room_for(fielded, history.belief, p)
-    shared = effects.predict(belief.effects, now, effects.priors(len(belief.centre), p)[2])
+    shared = effects.predict(belief.effects, now, p)
     state, decay = kalman.predict(belief.members, fielded, p)
     worth, strength = state.mean[:, 0] @ shared.mean, state.mean[:, 0].sum(axis=1)
-    own_variance = state.covariance[:, 0].sum(axis=(1, 2))
+    own_variance = state.variance[:, 0]
     values, vectors = np.linalg.eigh(shared.covariance)
     loadings = (strength - belief.centre) @ vectors * np.sqrt(np.maximum(values, 0))
 
     before, after, current = (_rating(members) for members in (trace.before, trace.after, worth))
+    player_worth, player_sd = _players(replace(belief, effects=shared), p)
     lineup = fielded.player[:, 0, STARTERS]
     vacant = np.take_along_axis(worth[:, STARTERS], lineup.argmin(axis=1)[:, None], axis=1)[:, 0]
     return TeamRatings(
@@ -53,7 +54,7 @@ def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> Tea
         sd_current=POINTS_PER_ROUND * np.sqrt(own_variance + (loadings**2).sum(axis=1)),
         decay_current=POINTS_PER_ROUND * decay[:, 0] @ shared.mean,
         shared=POINTS_PER_ROUND * loadings,
-        players=Players(lineup, *_players(replace(belief, effects=shared), p), vacant),
+        players=Players(lineup, player_worth, player_sd, vacant),
         levels=history.levels,
     )
 
