@@ -1,6 +1,8 @@
 """Commands that change or list the stored data."""
 
 import gc
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +19,14 @@ Replace = Annotated[
     bool,
     typer.Option("--replace", help="Also drop the matches that only an earlier version of the file has."),
 ]
+
+
+def spinner(text: str) -> AbstractContextManager[object]:
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(text)
 
 
 @app.command("import")
@@ -46,9 +56,10 @@ def import_(
     run = data.preview if preview else data.import_files
     ids = id_prefix or separate_ids
     try:
-        report = run(
-            paths, separate_ids=ids, day_first=day_first, strict=strict, replace=replace, scrims=scrims
-        )
+        with spinner("Importing"):
+            report = run(
+                paths, separate_ids=ids, day_first=day_first, strict=strict, replace=replace, scrims=scrims
+            )
     except data.DateOrderError as error:
         raise SabrError(f"{error} Say which with --day-first or --month-first.") from None
     except data.ForeignIdsError as error:

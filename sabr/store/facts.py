@@ -6,12 +6,9 @@ import numpy as np
 import pandas as pd
 
 from sabr.league import League
-from sabr.sources.tags import veto_sides
-from sabr.store.core_series import join_evenings
 from sabr.store.files import FORMAT, snapshots, write_lock
 from sabr.store.files import Snapshot as Snapshot
 from sabr.store.ledger import Ledger, Tables, open_ledger
-from sabr.store.overlay import overlay
 
 
 def latest_snapshot() -> Snapshot | None:
@@ -34,6 +31,11 @@ def current_snapshot() -> Snapshot | None:
 
 
 def read_league(snapshot: Snapshot, scrims: bool = False) -> League:
+    # These load the readers, which pages that show stored ratings can do without.
+    from sabr.sources.tags import veto_sides
+    from sabr.store.core_series import join_evenings
+    from sabr.store.overlay import overlay
+
     with open_ledger(snapshot) as ledger:
         concluded = conclusions(ledger)
         tables = join_evenings(overlay(ledger, concluded, scrims | ~concluded["matches"]["scrim"].to_numpy()))

@@ -39,6 +39,8 @@ class Intake:
             )
             self._earlier = self._earlier[~self._earlier["entry"].isin(entries)]
             self._standing = self._standing[~self._standing["entry"].isin(entries)]
+        elif self._replace:
+            self.notes.append(f"{batch.origin} is no new version of an earlier import, so it drops nothing.")
         check_ids(ledger, batch.origin, new, self._standing)
         self._standing = pd.concat([self._standing, new])
 

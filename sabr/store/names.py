@@ -36,7 +36,9 @@ def name_table(kind: str, mentions: pd.DataFrame, chosen: Mapping[str, str]) -> 
     if chosen:
         names = pd.concat([names, pd.DataFrame(chosen.items(), columns=["id", "name"], dtype="str")])
         names = names.drop_duplicates(keep="last")
-    placed = mentions[is_known(mentions["country"])].sort_values(["official", "recency"])
+    official = mentions["official"].to_numpy()
+    public = official | (np.bincount(who, official, len(ids)) == 0)[who]
+    placed = mentions[is_known(mentions["country"]) & public].sort_values("recency")
     countries = placed.drop_duplicates("id", keep="last").set_index("id")["country"]
     return names.assign(
         kind=kind,

@@ -49,19 +49,20 @@ class Settled:
 
 def settle(ledger: Ledger) -> Settled:
     claims, aliases = _with_riot_teams(ledger, live_claims(ledger))
-    team_pins, player_pins = format1_pins(ledger, claims)
+    pins = format1_pins(ledger, claims)
+    claims["pinned"] = pins.held
     edits = ledger.in_force("edits").replace({"id": aliases, "into_id": aliases} if aliases else {})
 
     matches = same_matches(ledger, claims)
     teams = edited(
-        identify_teams(claims, matches, team_pins), edits[edits["kind"] == "team"], face_each_other
+        identify_teams(claims, matches, pins.teams), edits[edits["kind"] == "team"], face_each_other
     )
     ids = teams.mentions["id"].array
     if claims["source"].nunique() > 1 and (teams.renames or (edits["kind"] == "team").any()):
         # Once two names are known to be one team, more matches may turn out to be one.
         matches = same_matches(ledger, claims.assign(team_label=ids[::2], opponent_label=ids[1::2]))
     claims = playing_order(claims.assign(match=matches.match, crossed=matches.crossed))
-    rosters = Rosters(ledger, claims, teams.mentions["id"], player_pins)
+    rosters = Rosters(ledger, claims, teams.mentions["id"], pins.players)
     players = edited(identify_players(ledger, rosters), edits[edits["kind"] == "player"], rosters.share_a_map)
 
     sides = teams.mentions.assign(recency=claims["recency"].to_numpy().repeat(2))

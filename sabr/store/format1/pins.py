@@ -1,5 +1,7 @@
 """The ids that format 1's rules give to its own imports. Today's rules never join or part those."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -12,34 +14,40 @@ from sabr.store.ledger import Ledger, Tables
 from sabr.store.said import by_side
 
 
-def format1_pins(ledger: Ledger, live: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Rows of source, id, key, pin for teams, and of source, stint, pin for players.
+@dataclass(frozen=True)
+class Pins:
+    """teams: source, id, key, pin. players: those and stint. held: the live claims whose match format 1 had."""
 
-    A new version of an old file inherits the pins of the matches that it replaces.
-    """
+    teams: pd.DataFrame
+    players: pd.DataFrame
+    held: Flags
+
+
+def format1_pins(ledger: Ledger, live: pd.DataFrame) -> Pins:
+    """A new version of an old file inherits the pins of the matches that it replaces."""
     files = ledger.in_force("files")
     if not files["legacy"].any():
-        return pd.DataFrame(), pd.DataFrame({"source": [], "stint": [], "pin": pd.array([], dtype="str")})
-    claims = with_series(ledger, claims_of(ledger, files[files["legacy"]]))
-    claims = _without_repeats(claims)
+        return Pins(pd.DataFrame(), pd.DataFrame(), np.zeros(len(live), bool))
+    claims = _without_repeats(with_series(ledger, claims_of(ledger, files[files["legacy"]])))
+    heirs = live[~live["legacy"]].drop_duplicates("entry").set_index("entry")["source"]
+    origins = claims[["source"]].assign(heir=heirs.reindex(claims["entry"], fill_value=0).array)
+
     ids = team_ids(claims)
+    teams = origins.take(ids.index // 2).reset_index(drop=True)
+    teams = teams.assign(id=by_side(claims, "_id"), key=by_side(claims).str.lower(), pin=ids)
+
     rows = ledger.said("said_players", claims["digest"], "stint", "side")
-    stints = rows.assign(
-        team=ids.array.take(2 * rows["claim"] + rows["side"]),
-        source=claims["source"].array.take(rows["claim"]),
+    merged = _merged_teams(ledger, ids, by_side(claims)).array.take(2 * rows["claim"] + rows["side"])
+    stints = origins.take(rows["claim"]).assign(stint=rows["stint"].array, team=merged)
+    stints = stints.drop_duplicates(["source", "heir", "stint"]).merge(ledger.read("said_stints"), on="stint")
+    joined, own = _player_ids(stints)
+    players = stints.assign(
+        id=stints["player_id"], key=stints["player"].str.lower(), pin=joined.mask(stints["apart"], own)
     )
-    heir = (
-        live[~live["legacy"]].drop_duplicates("entry").set_index("entry")["source"].reindex(claims["entry"])
-    )
-    heir = heir.fillna(0).to_numpy(np.int64)
-    stints = stints.assign(heir=heir[rows["claim"]]).drop_duplicates(["source", "heir", "stint"], keep="last")
-    stints = stints.merge(ledger.read("said_stints"), on="stint")
-    merged = _merged_teams(ledger, ids, by_side(claims))
-    joined, own = _player_ids(stints.assign(team=stints["team"].replace(merged)))
-    players = stints.assign(pin=joined.mask(stints["apart"], own))
-    teams = pd.DataFrame({"id": by_side(claims, "_id"), "key": by_side(claims).str.lower(), "pin": ids})
-    teams = teams.assign(source=claims["source"].to_numpy().repeat(2), heir=heir.repeat(2))
-    return _with_heirs(teams, ["source", "id", "key"]), _with_heirs(players, ["source", "stint"])
+
+    listed, old = (pd.MultiIndex.from_frame(table[["entry", "match_id"]]) for table in (live, claims))
+    held = live["legacy"].to_numpy() | listed.isin(old)
+    return Pins(_with_heirs(teams, []), _with_heirs(players, ["stint"]), held)
 
 
 def players_apart(old: Tables) -> Flags:
@@ -64,15 +72,12 @@ def _without_repeats(claims: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _merged_teams(ledger: Ledger, ids: pd.Series, names: pd.Series) -> dict[str, str]:
+def _merged_teams(ledger: Ledger, ids: pd.Series, names: pd.Series) -> pd.Series:
     """Format 1 looked for a player's team after the merges."""
     edits = ledger.in_force("edits")
     newer = ledger.read("files").query("not legacy")["import_id"].min()
     edits = edits[(edits["kind"] == "team") & (edits["action"] == "merge") & ~(edits["import_id"] > newer)]
-    merged = edited(Identified(pd.DataFrame({"id": ids, "name": names})), edits, face_each_other).mentions[
-        "id"
-    ]
-    return dict(zip(ids[ids != merged], merged[ids != merged], strict=True))
+    return edited(Identified(pd.DataFrame({"id": ids, "name": names})), edits, face_each_other).mentions["id"]
 
 
 def _player_ids(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
@@ -92,7 +97,8 @@ def _player_ids(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
     return joined, own
 
 
-def _with_heirs(pins: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+def _with_heirs(pins: pd.DataFrame, more: list[str]) -> pd.DataFrame:
+    key = ["source", "id", "key", *more]
     inherited = pins[pins["heir"] > 0]
     both = pd.concat([pins, inherited.assign(source=inherited["heir"])])
     return both[[*key, "pin"]].drop_duplicates(key, ignore_index=True)

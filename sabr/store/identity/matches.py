@@ -36,7 +36,7 @@ def same_matches(ledger: Ledger, claims: pd.DataFrame) -> Matches:
     match, crossed = list(range(len(claims))), [False] * len(claims)
     # Format 1 has settled its own matches, so it counts as one more source.
     source = claims["source"].to_numpy()
-    origins = np.column_stack([source, np.where(claims["legacy"], 0, source)])
+    origins = np.column_stack([source, np.where(claims["pinned"], 0, source)])
     members: dict[int, list[int]] = {}
     joined = []
     for row, a, b, across, bonded in pairs[["a", "b", "crossed", "bonded"]].itertuples():
@@ -80,7 +80,7 @@ def best_first(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def _bonds(claims: pd.DataFrame) -> Ints:
     """Equal for the claims of one entry, and for those of one match id in format 1."""
-    old = claims[claims["legacy"]]
+    old = claims[claims["pinned"]]
     if old.empty:
         return claims["entry"].to_numpy()
     first_of_id = old.groupby("match_id")["entry"].transform("first").groupby(old["entry"]).first()

@@ -18,7 +18,7 @@ class Rosters:
     """For each player row: its `claim`, `map` number, `side` (2 * claim + side) and `stint`.
 
     For each stint: its row of `stints` (source, stint, id, pin, name, key and what `name_table` needs),
-    and the codes of its `name` and its `team`. pins: source, stint, pin.
+    and the codes of its `name` and its `team`.
     """
 
     def __init__(self, ledger: Ledger, claims: pd.DataFrame, team_ids: pd.Series, pins: pd.DataFrame) -> None:
@@ -37,16 +37,15 @@ class Rosters:
         official = (claims["kind"] != "scrim").to_numpy()
         latest = np.zeros(len(keys), np.int64)
         np.maximum.at(latest, self.stint, (claims["recency"].to_numpy() + len(claims) * official)[self.claim])
-        pinned = pins["pin"].set_axis(stint_keys(pins["source"], pins["stint"]))
         self.stints = stints.assign(
             source=source[last],
             key=name_keys(stints["name"]),
             given=stints["id"] != "",
-            pin=pinned.reindex(keys, fill_value="").array if len(pins) else "",
             official=latest >= len(claims),
             recency=latest,
             legacy=claims["legacy"].to_numpy()[self.claim[last]],
         )
+        self.stints["pin"] = _pins_of(self.stints, pins) if len(pins) else ""
         self.name = pd.factorize(self.stints["key"])[0]
 
     def circle(self, stints: list[int]) -> Circle:
@@ -69,3 +68,11 @@ class Rosters:
     @cached_property
     def _first_rows(self) -> Ints:
         return self.claim.searchsorted(np.arange(len(self.claims) + 1))
+
+
+def _pins_of(stints: pd.DataFrame, pins: pd.DataFrame) -> pd.Series:
+    """By the stint itself, else by its name in its source."""
+    name = ["source", "id", "key"]
+    by_stint = stints[[*name, "stint"]].merge(pins, how="left")["pin"]
+    by_name = stints[name].merge(pins.drop_duplicates(name), how="left")["pin"]
+    return by_stint.fillna(by_name).fillna("")

@@ -1,6 +1,7 @@
 """Which names, in which sources, are the same team: by id, then by shared matches, then by name."""
 
 from collections import Counter, defaultdict
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -96,7 +97,7 @@ class _Teams:
             elif self.groups.can_join(new, old) and not places <= placed:
                 pair = self._side[new], self._side[old]
                 repeated = len(shared[frozenset([key[new], key[old]])]) >= FEWEST_SHARED_SERIES
-                if not repeated or self._at_the_same_time(new, old):
+                if not repeated or self._are_two(new, old):
                     self.doubts.append(pair)
                     continue
                 self.groups.join(new, old)
@@ -136,14 +137,24 @@ class _Teams:
     def _sides(self, mention: int) -> Ints:
         return np.concatenate([self._sides_of[member] for member in self.groups[mention].members])
 
-    def _at_the_same_time(self, first: int, second: int) -> bool:
-        """Whether each has a match that the other lacks, and the two begin together."""
+    def _are_two(self, first: int, second: int) -> bool:
+        """Whether the names have played each other in any source, or the teams two others at one time."""
+        if frozenset([self._key[first], self._key[second]]) in self._met:
+            return True
         ours, theirs = self._sides(first), self._sides(second)
-        dates = (
-            self._date[one[~np.isin(self._match[one], self._match[other])]]
-            for one, other in ((ours, theirs), (theirs, ours))
-        )
-        return bool(np.isin(*dates).any())
+        starts = [
+            {
+                (self._date[side], self._key[self._mention[side ^ 1]])
+                for side in sides[~np.isin(self._match[sides], self._match[others])]
+            }
+            for sides, others in ((ours, theirs), (theirs, ours))
+        ]
+        only_ours, only_theirs = ({date for date, _ in one - other} for one, other in (starts, starts[::-1]))
+        return not only_ours.isdisjoint(only_theirs)
+
+    @cached_property
+    def _met(self) -> set[frozenset[str]]:
+        return {frozenset([self._key[a], self._key[b]]) for a, b in self._mention.reshape(-1, 2).tolist()}
 
     def _time_away(self, mention: int, other: int) -> float:
         """How far the mention's matches lie outside the other's career."""
