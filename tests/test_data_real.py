@@ -51,3 +51,25 @@ def test_all_tiers_with_the_panel(real_data, order):
     assert not any(report.conflicts for report in reports.values())
     assert not stored.team_names.isin(["TALON", "DRX", "NRG Esports"]).any()
     assert (stored.team_names == "FULL SENSE").sum() == 2
+
+
+def test_the_rebuilt_reference_gives_its_fixtures_rounds_and_vetoes(real_data):
+    data.import_files(real_data / "vct-reference-rebuilt.duckdb")
+    stored = league()
+    assert (len(stored.fixtures), len(stored.rounds), stored.vetoes["series"].nunique()) == (19, 13424, 1434)
+    assert (stored.vetoes.query("action != 'remains'")["side"] >= 0).mean() > 0.99
+
+
+def test_promoted_players_stay_whole(real_data):
+    data.import_files(real_data / name for name in ("all-tier-player-maps.parquet", *PANEL))
+    stored = league()
+    assert len(stored.player_maps) > 620_000 + 36_330
+    dates = stored.series["date"].iloc[stored.series_of_row].set_axis(stored.player_maps["player_id"])
+    lower, upper = (
+        dates.index[dates.between(*span)].unique() for span in [("2021", "2023-02"), ("2023-02", "2024")]
+    )
+    handles = stored.player_names.str.lower()
+    promoted = upper[handles[upper].isin(set(handles[lower]))]
+    assert promoted.isin(set(lower)).mean() > 0.95
+    # One of each played in Thailand or Turkey while the other played in Japan or Britain.
+    assert handles[handles.isin(["laz", "russ"])].value_counts().tolist() == [2, 2]

@@ -9,7 +9,9 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 # A file that is not finished is thrown away, so a write-ahead log would only cost time.
-_OPTIONS = "BLOCK_SIZE 65536, RECOVERY_MODE no_wal_writes"
+_OPTIONS = "RECOVERY_MODE no_wal_writes"
+# A quarter of the default, which would make even an empty store take megabytes.
+_BLOCK_SIZE = 65536
 
 
 @contextmanager
@@ -24,8 +26,9 @@ def writing(path: Path, copy_of: Path | None = None) -> Iterator[duckdb.DuckDBPy
     if copy_of:
         shutil.copyfile(copy_of, path)
     quoted = str(path).replace("'", "''")
+    options = _OPTIONS if copy_of else f"{_OPTIONS}, BLOCK_SIZE {_BLOCK_SIZE}"
     with duckdb.connect() as database:
-        database.execute(f"ATTACH '{quoted}' AS file ({_OPTIONS}); USE file; BEGIN")
+        database.execute(f"ATTACH '{quoted}' AS file ({options}); USE file; BEGIN")
         yield database
         # Closing would checkpoint too, but would hide a full disk.
         database.execute("COMMIT; CHECKPOINT file")

@@ -5,13 +5,14 @@ No pointer exists that could be lost, and no file is ever replaced, so readers n
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
+import pyarrow as pa
 
 from sabr.errors import SabrError
 from sabr.home import data_folder
@@ -52,16 +53,28 @@ def snapshots() -> list[Snapshot]:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def reading(path: Path) -> Iterator[Callable[[str], pa.Table]]:
+    """A function that answers SQL from the file."""
+
+    def ask(sql: str) -> pa.Table:
+        with _reporting_read_errors(path):
+            return database.sql(sql).to_arrow_table()
+
+    with _reporting_read_errors(path):
+        database = duckdb.connect(path, read_only=True)
+    with database:
+        if (written_in := ask("SELECT format FROM meta")["format"][0].as_py()) > FORMAT:
+            raise SabrError(
+                f"The store {path} has format {written_in}, from a newer version of SABR. "
+                "Upgrade SABR to use it. Nothing was changed."
+            )
+        yield ask
+
+
+@contextmanager
+def _reporting_read_errors(path: Path) -> Iterator[None]:
     try:
-        with duckdb.connect(path, read_only=True) as database:
-            [(written_in,)] = database.sql("SELECT format FROM meta").fetchall()
-            if written_in > FORMAT:
-                raise SabrError(
-                    f"The store {path} has format {written_in}, from a newer version of SABR. "
-                    "Upgrade SABR to use it. Nothing was changed."
-                )
-            yield database
+        yield
     except duckdb.Error as error:
         if not path.exists():
             raise SabrError("The data changed while it was being read. Try again.") from None
@@ -119,5 +132,5 @@ def next_file(copy_of: Snapshot | None) -> Iterator[Draft]:
 def _reporting_write_errors() -> Iterator[None]:
     try:
         yield
-    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+    except (OSError, duckdb.Error) as error:
         raise SabrError(f"Cannot write to {data_folder()}: {error}. Your data is unchanged.") from None

@@ -24,11 +24,11 @@ _TEXT = ARROW_TYPES["text"]
 class Ledger:
     """Reads only the columns that are asked for, and writes only the rows that are new."""
 
-    def __init__(self, snapshot: Snapshot | None, database: duckdb.DuckDBPyConnection | None) -> None:
-        self.snapshot, self._database = snapshot, database
+    def __init__(self, snapshot: Snapshot | None, ask: Callable[[str], pa.Table] | None) -> None:
+        self.snapshot, self._ask = snapshot, ask
         self._stored: dict[str, dict[str, pa.ChunkedArray]] = defaultdict(dict)
         self._added: dict[str, list[pa.Table]] = defaultdict(list)
-        self._cleared = set() if database else set(TABLES)
+        self._cleared = set() if ask else set(TABLES)
 
     def read(self, name: str, *columns: str) -> pd.DataFrame:
         return self._table(name, columns).to_pandas(use_threads=False, split_blocks=True)
@@ -98,11 +98,11 @@ class Ledger:
     def _table(self, name: str, columns: tuple[str, ...]) -> pa.Table:
         columns = columns or tuple(TABLES[name])
         parts = [table.select(columns) for table in (_empty(name), *self._added[name])]
-        if self._database and name not in self._cleared:
+        if self._ask and name not in self._cleared:
             stored = self._stored[name]
             if missing := [column for column in columns if column not in stored]:
                 quoted = ", ".join(f'"{column}"' for column in missing)
-                table = self._database.sql(f"SELECT {quoted} FROM {name}").to_arrow_table()
+                table = self._ask(f"SELECT {quoted} FROM {name}")
                 stored.update(zip(missing, table.columns, strict=True))
             parts[0] = pa.table({column: stored[column] for column in columns}).cast(parts[0].schema)
         return pa.concat_tables(parts)
@@ -110,8 +110,8 @@ class Ledger:
 
 @contextmanager
 def open_ledger(snapshot: Snapshot | None) -> Iterator[Ledger]:
-    with reading(snapshot.path) if snapshot else nullcontext() as database:
-        yield Ledger(snapshot, database)
+    with reading(snapshot.path) if snapshot else nullcontext() as ask:
+        yield Ledger(snapshot, ask)
 
 
 def expand_runs(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:

@@ -14,7 +14,7 @@ def five(team):
 
 
 def match(match_id, team="Owls", opponent="Kites", day=1, maps=2, *, ours=None, theirs=None, **more):
-    """Player rows without ids. The figures depend on the day and the line-ups alone. `team` wins every map."""
+    """Player rows without ids. The day and the line-ups decide the figures. `team` wins every map."""
     lineups = ours or five(team), theirs or five(opponent)
     random = np.random.default_rng(crc32(repr((day, lineups)).encode()))
     rows = []

@@ -14,8 +14,8 @@ _TABLES = ("log", "merges", "claims", "said_series", "said_maps", "said_players"
 
 
 def migrate(snapshot: Snapshot) -> None:
-    with reading(snapshot.path) as database:
-        old = {name: database.table(name).to_arrow_table().to_pandas() for name in _TABLES}
+    with reading(snapshot.path) as ask:
+        old = {name: ask(f"FROM {name}").to_pandas() for name in _TABLES}
     ledger = Ledger(None, None)
     ledger.add("log", old["log"].assign(dropped=0, set_aside=0))
     ledger.add("edits", old["merges"].assign(action="merge"))

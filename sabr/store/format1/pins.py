@@ -16,7 +16,7 @@ from sabr.store.said import by_side
 
 @dataclass(frozen=True)
 class Pins:
-    """teams: source, id, key, pin. players: those and stint. held: the live claims whose match format 1 had."""
+    """teams: source, id, key, pin. players: those and stint. held: the live claims that format 1 had."""
 
     teams: pd.DataFrame
     players: pd.DataFrame
