@@ -1,11 +1,11 @@
 """Bounding the memory of a server whose visitors each want ratings of their own, such as another date's."""
 
-import ctypes
-import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+
+from sabr.allocator import return_freed_memory
 
 # A page is waited for this long at most.
 PATIENCE_SECONDS = 20
@@ -52,12 +52,6 @@ class Room:
         for key, resident in counted.items():
             if excess > 0 and not resident.is_busy:
                 self._residents.pop(key).release()
-                _return_freed_memory()
+                return_freed_memory()
                 excess -= resident.share
         return excess <= 1e-9
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps what a thread has freed for that thread alone, which triples a busy server's memory."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
