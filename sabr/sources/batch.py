@@ -72,7 +72,7 @@ def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None
         grains.series["kind"] = grains.series["kind"].replace("", "scrim")
     grains, fixtures = keep_played(grains, reading, simulated=simulated)
     grains = with_checked_stats(grains, reading)
-    rounds = checked_rounds(rounds, grains, reading)
+    rounds, vetoes = checked_rounds(rounds, grains, reading), veto_steps(grains.series, reading)
     set_aside, concerned = reading.conclude()
     _note_doubts(grains, reading)
 
@@ -83,7 +83,7 @@ def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None
     )
     return Batch(
         reading.origin,
-        **_linked_by_digest(replace(grains, series=series, players=players), rounds),
+        **_linked_by_digest(replace(grains, series=series, players=players), rounds, vetoes),
         fixtures=fixtures[FIXTURE].reset_index(drop=True),
         set_aside=set_aside,
         unread=frozenset(f"{prefix}-{match_id}" if prefix else match_id for match_id in unread),
@@ -133,13 +133,12 @@ def _day_order(dates: pd.Series) -> np.ndarray:
     return order.where(dates == dates.dt.normalize(), 0).to_numpy()
 
 
-def _linked_by_digest(grains: Grains, rounds: pd.DataFrame) -> dict[str, pd.DataFrame]:
+def _linked_by_digest(grains: Grains, rounds: pd.DataFrame, vetoes: pd.DataFrame) -> dict[str, pd.DataFrame]:
     series_of_map = grains.maps["series"].to_numpy()
     maps = grains.maps[["map_number", "map", *ROUNDS, "pick"]].astype({"map_number": np.int64})
     number, game = maps["map_number"].to_numpy(), grains.players["game"].to_numpy()
     players = grains.players.assign(map_number=number[game])
     detailed = players[players.columns.intersection(DETAILS)].notna().to_numpy().any(axis=1)
-    vetoes = veto_steps(grains.series)
     parts = {
         "maps": (maps, series_of_map),
         "players": (

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -18,7 +18,7 @@ _YEAR_FIRST = re.compile(r"(\d{4}|\d\d(?= ?[년年])) ?[년年.] ?(\d\d?) ?[월�
 _FILLER = re.compile(r"(?i)\b(today|yesterday|tomorrow|uhr|de|às)\b|\(\w\)|\w요일|\w曜日|星期\w")
 _HALF_DAY = re.compile(r"(오전|午前|上午|오후|午後|下午) ?([\d:]+)")
 _THREE_PARTS = re.compile(r"\w+[-/., ]+\w+[-/., ]+\d+(?![\d:])|\d{4}([-/.])\d+\1\d+")
-ZONE = re.compile(r"[A-Z][a-z]+/[\w/]+|[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z")
+ZONE = re.compile(r"[A-Z][a-z]+/[\w/]+|(?!SAT|OCT|SEPT)[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z")
 _ENDS_IN_ZONE = re.compile(rf"[ (\[]+({ZONE.pattern})[)\]]?$")
 # In Spanish, Portuguese, French and German.
 _FOREIGN_MONTHS = {
@@ -36,50 +36,13 @@ _FOREIGN_MONTHS = {
     "Dec": r"d[eéi][cz]\w*",
 }
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_HOURS_EAST = {
-    "UTC": 0,
-    "GMT": 0,
-    "WET": 0,
-    "WEST": 1,
-    "BST": 1,
-    "CET": 1,
-    "MEZ": 1,
-    "CEST": 2,
-    "MESZ": 2,
-    "EET": 2,
-    "EEST": 3,
-    "TRT": 3,
-    "MSK": 3,
-    "GST": 4,
-    "PKT": 5,
-    "IST": 5.5,
-    "ICT": 7,
-    "WIB": 7,
-    "SGT": 8,
-    "HKT": 8,
-    "PHT": 8,
-    "MYT": 8,
-    "AWST": 8,
-    "KST": 9,
-    "JST": 9,
-    "AEST": 10,
-    "AEDT": 11,
-    "NZST": 12,
-    "NZDT": 13,
-    "BRT": -3,
-    "ART": -3,
-    "CLST": -3,
-    "CLT": -4,
-    "COT": -5,
-    "PET": -5,
-    "EDT": -4,
-    "EST": -5,
-    "CDT": -5,
-    "MDT": -6,
-    "MST": -7,
-    "PDT": -7,
-    "PST": -8,
-}
+_ZONES_BY_HOURS_EAST = {
+    -8: "PST", -7: "PDT MST", -6: "MDT", -5: "EST CDT COT PET", -4: "EDT CLT", -3: "BRT ART CLST",
+    0: "UTC GMT WET", 1: "CET BST WEST MEZ", 2: "CEST EET MESZ", 3: "EEST TRT MSK", 4: "GST", 5: "PKT",
+    5.5: "IST", 7: "ICT WIB", 8: "SGT HKT PHT MYT AWST", 9: "KST JST", 10: "AEST", 11: "AEDT", 12: "NZST",
+    13: "NZDT",
+}  # fmt: skip
+_HOURS_EAST = {name: hours for hours, names in _ZONES_BY_HOURS_EAST.items() for name in names.split()}
 _US_ZONES = {
     "ET": "America/New_York",
     "CT": "America/Chicago",
@@ -91,10 +54,10 @@ _US_ZONES = {
 def possible_orders(texts: Iterable[str], day_first: bool | None) -> list[str]:
     """Those of "dmy", "mdy" and "ymd" that best fit a column's dates like 03/04/25, less duplicates."""
     found = [match for text in texts if (match := _SHORT_DATE.match(text))]
+    orders = {None: ["dmy", "mdy"], True: ["dmy"], False: ["mdy"]}[day_first]
     # Nobody writes the month first with dots.
     if day_first is None and all(match[2] == "." for match in found):
-        day_first = True
-    orders = {None: ["dmy", "mdy"], True: ["dmy"], False: ["mdy"]}[day_first]
+        orders = ["dmy"]
     days = {
         order: [day for match in found if (day := _likely_day(match, order))] for order in (*orders, "ymd")
     }
@@ -133,7 +96,8 @@ def parse_date(text: str, order: str, zone: str = "") -> datetime | None:
     local = _zone_named(zone) if zone else None
     try:
         moment = _read(text, order)
-        if moment.tzinfo or local:
+        # A day without a time is the same day in any zone.
+        if moment.tzinfo or (local and (":" in text or moment.time() != time.min)):
             moment = moment.replace(tzinfo=moment.tzinfo or local).astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError):
         raise ValueError("is not a date. Write it as 2025-03-04 or 2025-03-04T18:00+01:00") from None
@@ -178,8 +142,10 @@ def _in_plain_form(text: str, order: str) -> str:
     if match := _SHORT_DATE.match(text):
         text = f"{_day(match, order)}{text[match.end() :]}"
     text = _YEAR_FIRST.sub(lambda day: f"20{day[1][-2:]}-{day[2]}-{day[3]} ", text)
-    text = re.sub(r"(\d+) ?[시時时点](?: ?(\d+) ?[분分])?", lambda time: f"{time[1]}:{time[2] or '00'}", text)
-    text = _HALF_DAY.sub(lambda time: f"{time[2]} {'AM' if time[1] in '오전午前上午' else 'PM'}", text)
+    text = re.sub(
+        r"(\d+) ?[시時时点](?: ?(\d+) ?[분分])?", lambda clock: f"{clock[1]}:{clock[2] or '00'}", text
+    )
+    text = _HALF_DAY.sub(lambda clock: f"{clock[2]} {'AM' if clock[1] in '오전午前上午' else 'PM'}", text)
     # It reads "GMT+2" as two hours west.
     return re.sub(r"\(?(?:GMT|UTC) ?([+-][\d:]+)\)?( \(.*\))?|[|@]", lambda zone: zone[1] or "", text)
 

@@ -6,8 +6,11 @@ import pandas as pd
 from sabr.arrays import Ints
 from sabr.sources.layout import bare
 
-# A tag that is the team's name settles it. A pick that the source credits to one team nearly does.
-_NAMED, _PICKED, _INITIALS = 100.0, 2.0, 0.25
+# The weight of each sign that a tag is a team's. Being its name settles it, and a pick that the source
+# credits to the team nearly does.
+_IS_NAME, _PICKED, _IN_ALL_ITS_MATCHES, _ABBREVIATES = 100.0, 2.0, 1.0, 0.25
+_ENOUGH = 0.2
+_LONGEST_TAG = 5
 
 
 def veto_sides(
@@ -21,28 +24,24 @@ def veto_sides(
     uses = steps[steps["tag"] != ""].drop_duplicates(["series", "key"]).reset_index(drop=True)
     teams = series[["team_id", "opponent_id"]].iloc[uses["series"]].to_numpy(object)
     names = team_names.reindex(teams.ravel()).to_numpy(object)
-    pairs = pd.DataFrame(
-        {"key": uses["key"].to_numpy(object).repeat(2), "team": teams.ravel(), "name": names}
-    )
+    keys = uses["key"].to_numpy(object).repeat(2)
 
-    # How much of a team's record with vetoes has this tag, so that a frequent opponent does not claim it.
-    together = pairs.groupby(["key", "team"])["name"].transform("size")
-    played = pairs.assign(series=uses["series"].to_numpy().repeat(2)).groupby("team")["series"]
-    support = together / pairs.groupby("key")["name"].transform("size") * 2
-    support += together / played.transform("nunique") / 10
-    likeness = {pair: _likeness(*pair) for pair in set(zip(pairs["key"], names, strict=True))}
-    support += [likeness[pair] for pair in zip(pairs["key"], names, strict=True)]
+    # Two entries for each use of a tag in a series: one for each team that it could stand for.
+    pairs = pd.DataFrame({"key": keys, "team": teams.ravel()})
+    share = pairs.groupby(["key", "team"]).transform("size") / (pairs.groupby("key").transform("size") / 2)
+    likeness = {pair: _likeness(*pair) for pair in set(zip(keys, names, strict=True))}
+    support = _IN_ALL_ITS_MATCHES * share + [likeness[pair] for pair in zip(keys, names, strict=True)]
     lean = support.to_numpy(float).reshape(-1, 2) @ [1, -1] + _PICKED * _picks(steps, uses, maps)
 
     # A series has two tags, so what speaks for one side's speaks against the other's.
     in_series = pd.Series(lean).groupby(uses["series"])
     lean = 2 * lean - in_series.transform("sum").to_numpy()
-    clear = (np.abs(lean) >= _INITIALS / 2 + 0.1) & (in_series.transform("size") <= 2)
+    clear = (np.abs(lean) >= _ENOUGH) & (in_series.transform("size") <= 2)
     uses["side"] = np.where(clear, lean < 0, -1)
 
     own = np.flatnonzero(clear)
     tags = pd.Series(uses["tag"].array[own], pd.Index(teams[own, uses["side"].to_numpy()[own]], dtype="str"))
-    tags = tags[(tags.str.len() <= 5) & ~tags.str.contains(" ")]
+    tags = tags[(tags.str.len() <= _LONGEST_TAG) & ~tags.str.contains(" ")]
     sides = steps.merge(uses[["series", "key", "side"]], how="left")["side"].fillna(-1)
     return sides.to_numpy(np.int64), tags[~tags.index.duplicated(keep="last")].sort_index()
 
@@ -58,4 +57,4 @@ def _likeness(tag: str, name: str) -> float:
     tag, name = bare(tag), bare(name)
     letters = iter(name)
     abbreviates = tag[:1] == name[:1] and all(letter in letters for letter in tag)
-    return _NAMED if tag == name else _INITIALS * abbreviates
+    return _IS_NAME if tag == name else _ABBREVIATES * abbreviates

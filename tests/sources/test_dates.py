@@ -56,12 +56,17 @@ def test_what_is_no_date(text, reason):
         (["03.04.2025"], {"dmy"}),
         (["25/03/14"], {"ymd"}),
         (["25/03/21", "25/03/23"], {"ymd"}),
+        (["25.03.21", "25.03.23"], {"ymd"}),
         (["21/03/25", "23/03/25"], {"dmy"}),
         (["21/03/25"], {"dmy", "ymd"}),
     ],
 )
 def test_the_column_decides_the_order(texts, orders):
     assert set(possible_orders(texts, None)) == orders
+
+
+def test_a_day_without_a_time_stays_that_day():
+    assert parse_date("2025-04-05 SAT", "dmy", "KST") == datetime(2025, 4, 5)
 
 
 def test_an_ambiguous_date_asks_which_comes_first(file):

@@ -93,6 +93,7 @@ RESAVED = {
         rows.assign(series_id=rows["match_id"], match_id=rows["match_id"].astype(str) + rows["map"])
     ),
     "an id for the event": lambda rows: csv(rows.assign(series_id=1)),
+    "a slip of case": lambda rows: csv(rows.assign(team=rows["team"].mask(rows.index == 0, "oWLS"))),
     "a sponsor's name on one side": lambda rows: csv(
         rows.assign(team=rows["team"].mask(rows.index == 3, "Tidewater Owls (Owls)"))
     ),
@@ -211,6 +212,10 @@ def test_details_vetoes_and_countries_in_a_sheet(file):
         [2, "KIT", "pick", "Bind"],
         [3, "", "remains", "Haven"],
     ]
+
+
+def test_vetoes_that_cannot_be_read_are_reported(file):
+    assert "no veto was read" in read(file, series(veto="Haven, Bind, Ascent")).notes[0]
 
 
 def test_gaps_and_unknown_agents_are_kept_and_named(file):

@@ -8,9 +8,10 @@ import pandas as pd
 
 from sabr.arrays import Flags
 from sabr.league import BOX_SCORE, DETAILS
-from sabr.sources.checks.agreement import facing_one_way, one_row_each, with_one_date
+from sabr.sources.checks.agreement import one_row_each
 from sabr.sources.checks.lines import as_lines
 from sabr.sources.checks.map_numbers import on_their_maps, without_strays
+from sabr.sources.checks.same_match import facing_one_way, with_one_date
 from sabr.sources.checks.written_scores import with_checked_scores, without_half_scores
 from sabr.sources.frames import group_codes, is_known, only
 from sabr.sources.layout import MAP, MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS

@@ -8,7 +8,7 @@ import pandas as pd
 from sabr.sources.checks.grains import Grains
 from sabr.sources.codes import map_name
 from sabr.sources.frames import is_known, name_keys
-from sabr.sources.layout import ROUNDS
+from sabr.sources.layout import ROUNDS, SIDES
 from sabr.sources.reading import Reading
 
 _STEP = re.compile(
@@ -17,7 +17,7 @@ _STEP = re.compile(
 )
 
 
-def veto_steps(series: pd.DataFrame) -> pd.DataFrame:
+def veto_steps(series: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """series, step, tag, action and map from text like "LOUD ban Haven; Ascent remains", less any notes."""
     parts = series.loc[is_known(series["veto"]), "veto"].str.split(r"[;,|]", regex=True).explode()
     codes, distinct = pd.factorize(parts)
@@ -26,6 +26,10 @@ def veto_steps(series: pd.DataFrame) -> pd.DataFrame:
     )
     steps = steps.astype("str").take(codes).assign(series=parts.index.to_numpy(np.int64))
     steps = steps[steps["action"] != ""].reset_index(drop=True)
+    if steps.empty and len(parts):
+        reading.notes.append(
+            f'{reading.origin}: no veto was read. Write them as "OWL ban Haven; KIT pick Bind".'
+        )
     return steps.assign(step=steps.groupby("series").cumcount() + 1)
 
 
@@ -42,12 +46,8 @@ def checked_rounds(rounds: pd.DataFrame | None, grains: Grains, reading: Reading
     types = {"game": "int64", "round": "int64", "winner": "int64", "winner_side": "str", "outcome": "str"}
     if rounds is None or rounds.empty:
         return pd.DataFrame(columns=[*types]).astype(types)
-    teams = grains.series[["team", "opponent", "team_id", "opponent_id", "match_id"]].take(
-        grains.maps["series"]
-    )
-    maps = (
-        teams.reset_index(drop=True).assign(**grains.maps[["map_number", *ROUNDS]]).reset_index(names="game")
-    )
+    teams = grains.series[["match_id", *SIDES, "team_id", "opponent_id"]]
+    maps = grains.maps[["series", "map_number", *ROUNDS]].join(teams, on="series").reset_index(names="game")
     if "row" not in rounds:
         rounds = rounds.assign(file=reading.origin, row=rounds["round"])
     rounds = rounds.dropna(subset="round").merge(maps, on=["match_id", "map_number"])
@@ -58,7 +58,7 @@ def checked_rounds(rounds: pd.DataFrame | None, grains: Grains, reading: Reading
             rounds["winner"] == ids,
             name_keys(rounds["winner"]) == name_keys(rounds[side]),
         )
-        for side in ("team", "opponent")
+        for side in SIDES
     ]
     game = rounds["game"].to_numpy()
     misfit = won[0] == won[1]
