@@ -59,13 +59,13 @@ class BoxScores:
         quarter, year, future = self.months(end, -3, 0), self.months(end, -12, 0), self.months(end, 0, 3)
         regulars = self.regulars(end)
         baselines = {
-            "Agent-adjusted average, 12 months": _output(year).groupby(year["player"]).mean(),
+            "Agent-adjusted average, 12 months": output_of(year).groupby(year["player"]).mean(),
             "VLR rating, 12 months": year.groupby("player")["vlr"].mean(),
             "VLR rating, 3 months": quarter.groupby("player")["vlr"].mean(),
         }
         alone = {name: quality.clip(0, 100) for name, quality in qualities.items()} | baselines
         edges = {name: _edge(future, rating) for name, rating in (qualities | baselines).items()}
-        happened = dict(zip(TARGETS, (_output(future), future["vlr"]), strict=True))
+        happened = dict(zip(TARGETS, (output_of(future), future["vlr"]), strict=True))
         in_context = pd.DataFrame(edges | happened).groupby(future["player"]).mean().loc[regulars]
         everyone = in_context.assign(**alone)
         moved = _usual_team(year).loc[regulars] != _usual_team(future).loc[regulars]
@@ -76,7 +76,7 @@ class BoxScores:
         """Each row's edge and output, and its team's league if the opponents are from another."""
         rows = self.months(end, 0, 1)
         league = rows["team"].map(home).where(across_regions(home, rows["team"], rows["opponent"]))
-        return rows[["series"]].assign(edge=_edge(rows, quality), output=_output(rows), league=league)
+        return rows[["series"]].assign(edge=_edge(rows, quality), output=output_of(rows), league=league)
 
 
 def league_bias(months: list[pd.DataFrame]) -> pd.DataFrame:
@@ -133,7 +133,7 @@ def within_projection(run: Run, end: pd.Timestamp, players: Ints, projection: Fl
     )
 
 
-def _output(rows: pd.DataFrame) -> pd.Series:
+def output_of(rows: pd.DataFrame) -> pd.Series:
     """Each row's stats against others on the same agent. The weights are fixed, so no model can move them."""
     relative = rows[list(STATS)] - rows.groupby("agent")[list(STATS)].transform("mean")
     return relative.dot([stat.output_weight for stat in STATS.values()] / relative.std())

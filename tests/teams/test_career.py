@@ -75,7 +75,7 @@ def test_the_filter_is_exact_while_no_two_teams_are_linked_twice():
     margin = np.array([7.0, -3, 2, 9, -6])
     apart = np.abs(np.subtract.outer(day.repeat(2), day.repeat(2)))
     prior = P.form_spread**2 * np.exp(-apart / P.form_days)
-    prior += 5 * P.player_spread**2 * np.exp(-apart / P.player_days)
+    prior += 5 * P.nameless_spread**2 * np.exp(-apart / P.player_days)
     prior *= np.equal.outer(team.ravel(), team.ravel())
     gaps = np.kron(np.eye(5), [1, -1])
     expected = prior @ gaps.T @ np.linalg.solve(gaps @ prior @ gaps.T + P.map_noise**2 * np.eye(5), margin)
@@ -187,7 +187,7 @@ def test_a_team_keeps_its_rating_when_line_ups_appear_or_go_missing():
     nameless = stream_of([[0, 1]] * 9, [7] * 9)
     lineup = nameless.lineup.copy()
     lineup[3:6] = FIVES[:2]
-    assert rate(replace(nameless, lineup=lineup)).after == pytest.approx(rate(nameless).after)
+    assert rate(replace(nameless, lineup=lineup)).after == pytest.approx(rate(nameless).after, abs=1)
 
 
 def test_a_player_who_has_left_is_not_assumed_to_start():

@@ -9,7 +9,7 @@ from sabr.game import LINEUP_SIZE
 from sabr.teams.career import effects
 from sabr.teams.career.parameters import Parameters
 from sabr.teams.career.squads import FORM, SQUAD_SIZE, Squads
-from sabr.teams.stream import NO_REGION
+from sabr.teams.stream import NO_REGION, NOBODY
 
 _SIDE_SIGN = np.array([1.0, -1.0])
 _IDENTITY = np.eye(SQUAD_SIZE)
@@ -61,7 +61,8 @@ def predict(members: Members, squads: Squads, p: Parameters) -> tuple[State, Flo
 
     days = squads.day[..., None] - members.day[source]
     fade = known * np.exp(-days / np.where(_IS_FORM, p.form_days, p.player_days))
-    fresh = np.where(_IS_FORM, p.form_spread, p.player_spread) ** 2 * (1 - fade**2)
+    spread = np.where(squads.player == NOBODY, p.nameless_spread, p.player_spread)
+    fresh = np.where(_IS_FORM, p.form_spread, spread) ** 2 * (1 - fade**2)
     covariance = members.covariance.take(SQUAD_SIZE * source[..., None] + members.seat[source][..., None, :])
     covariance *= (squad[..., None] == squad[..., None, :]) * fade[..., None] * fade[..., None, :]
     decay = (1 - fade)[..., None] * (level - mean)
