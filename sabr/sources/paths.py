@@ -57,7 +57,8 @@ class Reader:
             if riot_files:
                 origins = list(dict.fromkeys(origin.split("/")[0] for _, origin in riot_files))
                 origin = origins[0] if len(origins) == 1 else f"{len(riot_files):,} Riot files"
-                with self._attempt(riot_files, chosen):
+                # If there is nothing else, the user meant these.
+                with self._attempt(riot_files, chosen if batches or self._refusals else riot_files):
                     batches.append(riot_batch(riot_files, replace(self._reading(origin), exact=True)))
         if refusals := self._refusals:
             raise BadValuesError(
