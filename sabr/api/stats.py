@@ -57,8 +57,8 @@ def stats(
         **{column: spelled(ratings, column, str(value)) for column, value in named.items() if value},
     )
     labels = list(dict.fromkeys(column for key in keys for column in (totals.KEYS[key], key)))
-    rows = totals.box_scores(ratings, keys, selection)[[*labels, *_FIGURES.split()]]
-    rows = totals.with_details(ratings, keys, selection, rows[rows["maps"] >= min_maps])
+    rows = totals.box_scores(ratings, keys, selection, min_maps)[[*labels, *_FIGURES.split()]]
+    rows = totals.with_details(ratings, keys, selection, rows)
     counts = rows.columns.intersection(["kills", "deaths", "assists", *totals.MULTI_KILLS, *totals.CLUTCHES])
     rows = rows.astype(dict.fromkeys(counts, "Int64")).sort_values(labels)
     return marked(rows.sort_values("maps", ascending=False, kind="stable", ignore_index=True), ratings)

@@ -56,11 +56,18 @@ COVERAGE = {
 LATEST_TEAM = {"team_id": "arg_max(team_id, date)", "team": "arg_max(team, date)"}
 
 
-def box_scores(ratings: Ratings, by: Sequence[str], selection: Selection) -> pd.DataFrame:
+def box_scores(ratings: Ratings, by: Sequence[str], selection: Selection, min_maps: int = 1) -> pd.DataFrame:
     """One row for each group of `by`, which holds KEYS, or one in all. A player has their latest team."""
     names = {key: f"any_value({key})" for key in by if key != KEYS[key]}
     team = LATEST_TEAM if "player" in by and "team" not in by else {}
-    return _added_up(ratings, by, selection, names | team | BOX_SCORE | COVERAGE)
+    source = "lines"
+    if "player" in by and len(by) > 1 and min_maps > 1:
+        # Most such groups are small, and counting them costs a tenth of adding them up.
+        keys = ", ".join(KEYS[key] for key in by)
+        large = f"SELECT {keys} FROM lines GROUP BY ALL HAVING count(*) >= {min_maps:d}"
+        source = f"(FROM lines SEMI JOIN ({large}) USING ({keys}))"
+    rows = _added_up(ratings, by, selection, names | team | BOX_SCORE | COVERAGE, source)
+    return rows[rows["maps"] >= min_maps]
 
 
 def with_details(
@@ -71,7 +78,8 @@ def with_details(
     for maps, measures in DETAILS.items():
         if selection.side and maps != "headshot_maps":  # No source splits the others by side.
             continue
-        found = _added_up(ratings, by, selection, measures, detail=list(measures))
+        having = f"(FROM lines WHERE coalesce({', '.join(measures)}) IS NOT NULL)"
+        found = _added_up(ratings, by, selection, measures, having, details=True)
         if len(found):
             found = found.rename(columns={"maps": maps})[[*keys, maps, *measures]]
             rows = _joined(rows, found, keys).fillna({maps: 0}).astype({maps: int})
@@ -92,15 +100,15 @@ def _added_up(
     by: Sequence[str],
     selection: Selection,
     measures: Mapping[str, str],
-    detail: Sequence[str] = (),
+    rows: str,
+    details: bool = False,
 ) -> pd.DataFrame:
-    """`measures` beside PLAYED and WON. With `detail`, only rows that have one of those columns count."""
+    """`measures` beside PLAYED and WON. `rows` is SQL for `lines`, or some of them."""
     keys = [KEYS[key] for key in by]
-    rows = f"(FROM lines WHERE coalesce({', '.join(detail)}) IS NOT NULL)" if detail else "lines"
 
     def grouped(source: str, columns: Mapping[str, str]) -> pd.DataFrame:
         sql = f"SELECT {', '.join([*keys, listed(columns)])} FROM {source} GROUP BY ALL HAVING count(*) > 0"
-        return ask(ratings, selection, sql, details=bool(detail))
+        return ask(ratings, selection, sql, details=details)
 
     won = WON | {"win_rate": "NULL::DOUBLE"} if selection.side else WON
     if {"player", "agent"} & set(by) or selection.player_id or selection.agent:

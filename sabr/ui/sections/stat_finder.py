@@ -15,6 +15,7 @@ from sabr.ui.sections.stat_tables import (
     DETAILS,
     FIGURES,
     NOTHING,
+    PLENTY_OF_MAPS,
     apart,
     figure_column,
     label_column,
@@ -29,10 +30,9 @@ USUAL_ORDERS = ("performance", "adr", "kills", "three_kills", "clutches_1v1", "h
 def finder(view: View, selection: Selection) -> None:
     by = [key for key in url.several("by", len(totals.KEYS)) if key in totals.KEYS] or ["player"]
     show(_grouping(view, by))
-    rows = totals.box_scores(view.ratings, by, selection)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        least = url.number(st.number_input, "Minimum maps", "maps", usual_minimum(rows), 0, 9999, width=130)
-        rows, sorting = rows[rows["maps"] >= least], st.container(width=170)
+        rows, least = _with_enough_maps(view, by, selection)
+        sorting = st.container(width=170)
         lowest_first, detailed = (
             url.flag("Lowest first", "lowest"),
             url.flag("Multi-kills and clutches", "details"),
@@ -85,6 +85,14 @@ def _grouping(view: View, by: list[str]) -> Markup:
     toggled = {key: [kept for kept in by if kept != key] if key in by else [*by, key] for key in others}
     rows = choices("By", {key: [key] for key in totals.KEYS}, by[:1]), choices("And by", toggled, by[1:])
     return markup.element("div", *rows, kind="stat-grouping")
+
+
+def _with_enough_maps(view: View, by: list[str], selection: Selection) -> tuple[pd.DataFrame, int]:
+    """Draws the minimum of maps. Its default follows the busiest row, which a quick first query finds."""
+    busiest = totals.box_scores(view.ratings, by, selection, PLENTY_OF_MAPS)
+    usual = usual_minimum(busiest if len(busiest) else totals.box_scores(view.ratings, by, selection))
+    least = url.number(st.number_input, "Minimum maps", "maps", usual, 0, 9999, width=130)
+    return totals.box_scores(view.ratings, by, selection, least), least
 
 
 def _ranked(rows: pd.DataFrame, by: list[str], order: str, lowest_first: bool, least: int) -> pd.DataFrame:

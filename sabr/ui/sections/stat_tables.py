@@ -15,6 +15,7 @@ from sabr.ui.sections import stat_filters
 from sabr.ui.view import View
 
 EVENT_PLAYERS = 10
+PLENTY_OF_MAPS = 20
 NOTHING = "No map with player stats matches these filters."
 
 
@@ -125,7 +126,7 @@ def figure_column(name: str, style: str = "") -> Column:
 
 def usual_minimum(rows: pd.DataFrame) -> int:
     """Enough to keep a lucky map or two off the top, whether the selection is one event or every season."""
-    return int(np.clip(rows["maps"].to_numpy().max(initial=0) // 4, 1, 20))
+    return int(np.clip(rows["maps"].to_numpy().max(initial=0) // 4, 1, PLENTY_OF_MAPS))
 
 
 def apart(view: View, rows: pd.DataFrame) -> Markup:
