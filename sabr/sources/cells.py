@@ -153,7 +153,7 @@ def patch(text: str) -> str:
 def url(text: str) -> str:
     if is_blank(text):
         return ""
-    if not re.fullmatch(r"https?://[^\s<>\"]+", label(text, limits.MAX_TEXT_CHARACTERS)):
+    if not re.fullmatch(r"https?://[^\s<>\"]+", text):
         raise ValueError("is not a web address")
     return text
 
@@ -186,7 +186,7 @@ def one_of(meanings: dict[str, str], reason: str) -> Callable[[str], str]:
 TEXT_PARSERS: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("match_id", "team_id", "opponent_id", "player_id", "series_id", "game_id"), identifier),
     **dict.fromkeys(("team", "opponent", "player", "picked_by"), label),
-    **dict.fromkeys(("event", "stage", "veto"), partial(label, longest=limits.MAX_TEXT_CHARACTERS)),
+    **dict.fromkeys(("event", "stage", "veto"), str),
     **dict.fromkeys(("event_region", "team_region", "opponent_region"), region),
     **dict.fromkeys(("team_country", "opponent_country", "country"), country),
     **dict.fromkeys(("side", "winner_side"), one_of(_SIDES, "must be attack or defence")),

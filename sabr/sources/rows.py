@@ -11,7 +11,7 @@ import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.league import BOX_SCORE
-from sabr.sources import cells, dates
+from sabr.sources import cells, dates, limits
 from sabr.sources.frames import as_plain
 from sabr.sources.reading import Column, DateOrderError, Reading
 from sabr.sources.tables import Table
@@ -83,7 +83,7 @@ def _parse_each(parse: Callable[[str], Any], texts: list[str]) -> tuple[list[Any
         try:
             if text == cells.UNSAVED_FORMULA:
                 raise ValueError(_UNSAVED)
-            values.append(parse(text))
+            values.append(parse(cells.label(text, limits.MAX_TEXT_CHARACTERS)))
         except ValueError as reason:
             values.append(parse(""))
             reasons[code] = str(reason)

@@ -89,6 +89,7 @@ def test_a_row_that_cannot_be_placed_costs_that_row(file, column, value, reason)
     [
         ({"date": "2125-03-14"}, "is in the future"),
         ({"date": "2015-03-14"}, "before Valorant"),
+        ({"team": "x" * 10**6}, "is longer than"),
         ({"date": ""}, "must say when"),
         ({"team_maps": "two"}, "is not a number"),
         ({"team_maps": ""}, "half of a score"),
@@ -99,7 +100,7 @@ def test_a_series_that_makes_no_sense_costs_that_series(file, cells, reason):
     rows = pd.concat([series(n, team="Herons") for n in range(5)], ignore_index=True)
     batch = read(file, edited(rows, **cells))
     assert_listed(batch, *cells, reason)
-    assert (len(batch.series), len(batch.fixtures), batch.unread) == (4, 0, {"3"})
+    assert (len(batch.series), len(batch.fixtures), batch.unread, batch.skipped) == (4, 0, {"3"}, {})
 
 
 def test_an_unreadable_score_leaves_the_rest_of_the_result(file):

@@ -93,6 +93,7 @@ RESAVED = {
         rows.assign(series_id=rows["match_id"], match_id=rows["match_id"].astype(str) + rows["map"])
     ),
     "an id for the event": lambda rows: csv(rows.assign(series_id=1)),
+    "invisible characters": lambda rows: csv(rows.replace({"Owls": "\u200bOwls\u00a0"})),
     "a slip of case": lambda rows: csv(rows.assign(team=rows["team"].mask(rows.index == 0, "oWLS"))),
     "a sponsor's name on one side": lambda rows: csv(
         rows.assign(team=rows["team"].mask(rows.index == 3, "Tidewater Owls (Owls)"))

@@ -29,6 +29,9 @@ def keep_played(grains: Grains, reading: Reading, *, simulated: bool) -> tuple[G
     unread = empty & (series["unread"].to_numpy() | grains.any_map(maps["unread"]))
     # It may have been a scrim, which must not pass for an official match.
     unread |= reading.has_set_aside(series, ["kind"]) & ~is_known(series["kind"])
+    unread |= reading.has_set_aside(series, SIDES) & ~(
+        is_known(series["team"]) & is_known(series["opponent"])
+    )
     reasons = {
         "showmatch": _is_showmatch(series),
         "bye": _is_bye(grains),
