@@ -72,16 +72,18 @@ def recent_quality(results: Results, players: Sequence[str], since: pd.Timestamp
     return results.query(["trajectories"], sql, [since, list(players)])
 
 
-def risers(results: Results, earlier: pd.Timestamp, later: pd.Timestamp, limit: int) -> pd.DataFrame:
-    """The largest gains in quality among the largest pool's players who were ranked on both dates."""
+def risers(
+    results: Results, earlier: pd.Timestamp, later: pd.Timestamp, among: int, limit: int
+) -> pd.DataFrame:
+    """The largest gains in Quality of those ranked on both dates, and now `among` the largest pool's best."""
     sql = """
         SELECT now.*, before.quality AS quality_before, now.quality_raw - before.quality_raw AS change
         FROM trajectories now JOIN trajectories before USING (player_id)
         WHERE before.as_of = ? AND now.as_of = ? AND NOT before.provisional AND NOT now.provisional
-            AND now.pool = 1 AND now.quality_raw > before.quality_raw
+            AND now.pool = 1 AND now.rank <= ? AND now.quality_raw > before.quality_raw
         ORDER BY change DESC, player_id LIMIT ?
     """
-    return results.query(["trajectories"], sql, [earlier, later, limit])
+    return results.query(["trajectories"], sql, [earlier, later, among, limit])
 
 
 def latest_lineup(results: Results, team_id: str) -> pd.DataFrame:

@@ -143,8 +143,9 @@ def test_risers_past_leaders_and_regions(start):
     points = sabr.export("trajectories").pivot(
         index=["player_id", "player"], columns="as_of", values="quality_raw"
     )
+    best = points.nlargest(200, points.columns[-1])
     since = pd.Timestamp(re.search(r"since (.+)\.", start.get_by_text("largest gains").inner_text())[1])
-    assert first_line(cells(start, "Rising"), 0)[0] == (points.iloc[:, -1] - points[since]).idxmax()[1]
+    assert first_line(cells(start, "Rising"), 0)[0] == (best.iloc[:, -1] - best[since]).idxmax()[1]
 
     month, leader, _ = next(row for row in cells(start, "Who led when") if row[0].startswith("June"))
     assert leader == sabr.export("players", as_of=pd.Timestamp(month) + pd.offsets.MonthEnd())["player"][0]

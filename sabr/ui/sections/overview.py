@@ -13,7 +13,7 @@ from sabr.ui.sections.series import series_list
 from sabr.ui.view import View
 
 TOP, FEW, PAST_LEADERS = 8, 6, 12
-RISE_MONTHS, STALE_DAYS = 3, 7
+RISE_MONTHS, RISERS_AMONG, STALE_DAYS = 3, 200, 7
 
 
 def introduction(view: View) -> Markup:
@@ -104,14 +104,14 @@ def rising(view: View) -> Markup:
         return markup.heading("Rising") + markup.note(
             "This needs a full leaderboard from three months earlier."
         )
-    players = queries.risers(view.ratings.results, earlier.iloc[-1], view.window.as_of, FEW)
+    players = queries.risers(view.ratings.results, earlier.iloc[-1], view.window.as_of, RISERS_AMONG, FEW)
     layout = [
         columns.player(view),
         markup.figure_column("Then", "quality_before"),
         markup.figure_column("Now", "quality"),
         Column("Change", lambda row: markup.change(round(row.quality) - round(row.quality_before)), "number"),
     ]
-    about = f"The largest gains in Quality since {words.day(earlier.iloc[-1])}."
+    about = f"The top {RISERS_AMONG} players' largest gains in Quality since {words.day(earlier.iloc[-1])}."
     return markup.heading("Rising", about) + markup.table(
         players, layout, "Nobody ranked on both dates has risen."
     )

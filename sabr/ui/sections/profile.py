@@ -52,7 +52,11 @@ def headline(view: View, rating: pd.Series) -> Markup:
     if pd.notna(rating.impact):
         figures += [
             ranged("Impact", "impact", "+.2f"),
-            ("Form", words.number(rating.form), "Past three months"),
+            (
+                "Form",
+                words.number(rating.form),
+                "Past three months" if pd.notna(rating.form) else "Too few recent maps",
+            ),
         ]
     figures += [
         ("Utility", words.number(rating.utility), f"Style: {_style(rating.utility)}"),

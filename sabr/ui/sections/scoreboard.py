@@ -183,7 +183,7 @@ def _tag(view: View, row: pd.Series) -> str:
 
 def _verdict(winner_chance: float) -> tuple[str, str]:
     if pd.isna(winner_chance):
-        return "No winner", "The series was drawn, or the data lacks its result"
+        return "No result", "The series was drawn, or the data lacks its result"
     given = f"The winner was given {words.chance(winner_chance)}"
     if winner_chance < UPSET_CHANCE:
         return "Upset", given
