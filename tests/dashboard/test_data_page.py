@@ -15,8 +15,16 @@ from sabr.api import data
 from tests.fixtures import matches, riot
 from tests.fixtures.browser import cells, follow, serving, settle
 
-# `sabr serve`, with a file on loopback in the place of VCT Reference.
-SERVE = "from sabr.api import data; data.DEFAULT_URL = {!r}; from sabr.cli import app; app()"
+# `sabr serve`, with a file on loopback in the place of VCT Reference, and a demo that is quick to rate.
+SERVE = """
+from functools import partial
+from sabr import cli
+from sabr.api import data
+from sabr.sources import simulated
+data.DEFAULT_URL = {!r}
+simulated.simulate = partial(simulated.simulate, scale=0.3, seasons=1)
+cli.main()
+"""
 PHONE = {"width": 390, "height": 844}
 
 
@@ -190,6 +198,7 @@ def test_a_suggested_merge_and_one_by_hand(tab, tmp_path):
     button(tab, "Import$").click()
     tab.get_by_role("link", name="Review 1 possible merge").click()
     assert len(matches.league().player_names) == 20
+    expect(tab.get_by_text("The player owls0 (Wrens) may be owls0 (Owls).")).to_be_visible()
     button(tab, "Merge them").click()
     expect_outcome(tab, "owls0 and owls0 are now one player")
     assert len(matches.league().player_names) == 19

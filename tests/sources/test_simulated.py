@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import sabr
+from sabr.pipeline.dataset import current_dataset
 from sabr.sources.simulated import simulate
 
 
@@ -21,6 +23,32 @@ def test_a_seed_gives_one_league():
     assert not one["kills"].equals(other["kills"])
     assert one["simulated"].all()
     assert one["event"].str.startswith("Sim ").all()
+
+
+def test_the_sheet_carries_everything_but_the_rounds(tmp_path):
+    simulation = simulate(seed=4, scale=0.3, seasons=1)
+    simulation.rows.to_csv(tmp_path / "league.csv", index=False)
+    sabr.import_files(tmp_path / "league.csv", strict=True)
+
+    def contents(league):
+        rows = league.player_maps.join(league.details.set_index("row"))
+        known = league.fixtures.query("team_id != ''")
+        return [
+            rows.sort_values(["game", "player_id"], ignore_index=True),
+            league.series[["match_id", "stage", "patch", "team_id", "team_maps", "opponent_maps"]],
+            league.maps[["map", "pick"]],
+            league.vetoes,
+            known[["match_id", "date", "stage", "best_of"]],
+            *(
+                texts.sort_index()
+                for texts in (league.team_tags, league.team_countries, league.player_countries)
+            ),
+        ]
+
+    for stored, made in zip(contents(current_dataset().league()), contents(simulation.league), strict=True):
+        pd.testing.assert_frame_equal(
+            pd.DataFrame(stored), pd.DataFrame(made), check_dtype=False, check_like=True
+        )
 
 
 def test_the_second_tier_is_weaker_but_posts_the_same_numbers(simulation, league):

@@ -76,14 +76,19 @@ def _suggestions(view: View) -> None:
     rows, pager = url.page_of(len(suggested), SUGGESTIONS_A_PAGE)
     for one in suggested[rows]:
         with st.container(horizontal=True, vertical_alignment="center"):
-            old, new = (
-                markup.link(name, view.href(one.kind, **{one.kind: id}), "name")
-                for id, name in ((one.id, one.name), (one.into_id, one.into_name))
-            )
-            show(markup.element("p", f"The {one.kind} " + old + " may be " + new + "."))
+            old = _described(view, one.kind, one.id, one.name)
+            new = _described(view, one.kind, one.into_id, one.into_name)
+            show(markup.element("p", f"The {one.kind} ", old, " may be ", new, "."))
             merge = partial(_merged, one.kind, one.id, one.name, one.into_id, one.into_name)
             change_button("Merge them", "suggestion", merge, key=repr(one))
     pager()
+
+
+def _described(view: View, kind: str, id: str, name: str) -> Markup:
+    """A link, and for a player the latest team too, since the two names are alike."""
+    link = markup.link(name, view.href(kind, **{kind: id}), "name")
+    teams = view.ratings.rows("people", player_id=id)["team"] if kind == "player" else []
+    return link + "".join(f" ({team})" for team in teams)
 
 
 def _merged(kind: str, old_id: str, old: str, new_id: str, new: str) -> Markup:
