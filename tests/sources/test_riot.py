@@ -123,6 +123,12 @@ def test_a_file_with_nothing_to_rate_is_refused_with_its_reason(tmp_path):
         sabr.import_files(save(tmp_path, match("remake", score=(1, 0))) / "remake.json")
 
 
+def test_a_folder_of_broken_files_is_refused_with_their_reasons(tmp_path):
+    (save(tmp_path / "cup") / "cut.json").write_text('{"matchInfo": ')
+    with pytest.raises(SabrError, match=r"cut\.json: not readable as JSON"):
+        sabr.import_files(tmp_path / "cup")
+
+
 def test_short_sides_and_leavers_cost_only_their_own_rows(tmp_path):
     leaver = edited("leaver", lambda one: one["players"][0]["stats"].update(roundsPlayed=9))
     short = [

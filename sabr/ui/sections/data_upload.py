@@ -72,33 +72,31 @@ def upload(view: View) -> None:
 
     options = _choices(uploaded, key=files[-1].file_id)
     report = uploaded.preview(options)
+    if isinstance(report, data.BadValuesError):
+        show(markup.note(report.causes, "problem"))
+        set_aside(report.problems, "Bad values")
+        return
     if isinstance(report, SabrError):
         show(markup.note(str(report), "" if isinstance(report, data.DateOrderError) else "problem"))
-        if isinstance(report, data.BadValuesError):
-            set_aside(report.problems, "Bad values")
         return
 
-    def import_them() -> Markup:
-        done = uploaded.run(data.import_files, options)
-        log = data.imports()
-        has_scrims = (log["scrims"] & (log["id"] == done.import_id)).any()
-        merges = words.counted(len(done.suggestions), "possible merge")
-        return report_note(
-            f"Imported {short_source(done)}."
-            if done.import_id
-            else f"Nothing in {short_source(done)} is new.",
-            done,
-            "done",
-            ABOUT_SCRIMS if has_scrims else "",
-            markup.link(f"Review {merges}.", url.address("data", {"tab": "Names"}))
-            if done.suggestions
-            else "",
-        )
-
     show(report_note("Preview: nothing is stored yet.", report))
-    change_button("Import", "upload", import_them, type="primary")
+    change_button(
+        "Import", "upload", lambda: _imported(uploaded.run(data.import_files, options)), type="primary"
+    )
     set_aside(report.set_aside, "Will be set aside")
     show(markup.heading("The first rows, as read", level=3), _first_rows(report.first_rows))
+
+
+def _imported(report: data.ImportReport) -> Markup:
+    source, log = short_source(report), data.imports()
+    has_scrims = (log["scrims"] & (log["id"] == report.import_id)).any()
+    merges = words.counted(len(report.suggestions), "possible merge")
+    review = markup.link(f"Review {merges}.", url.address("data", {"tab": "Names"}))
+    lead = f"Imported {source}." if report.import_id else f"Nothing in {source} is new."
+    return report_note(
+        lead, report, "done", ABOUT_SCRIMS if has_scrims else "", review if report.suggestions else ""
+    )
 
 
 def _choices(uploaded: _Upload, key: str) -> dict[str, Any]:
@@ -111,10 +109,9 @@ def _choices(uploaded: _Upload, key: str) -> dict[str, Any]:
     if isinstance(uploaded.preview(options), data.DateOrderError):
         order = st.segmented_control("In these files, 03/04 means", list(DATE_ORDERS), key=f"order {key}")
         options |= {"day_first": DATE_ORDERS[order]} if order else {}
-    if isinstance(uploaded.preview(options), data.ForeignIdsError):
-        options |= (
-            {"separate_ids": True} if st.toggle("These files have ids of their own", key=f"ids {key}") else {}
-        )
+    ids_clash = isinstance(uploaded.preview(options), data.ForeignIdsError)
+    if ids_clash and st.toggle("These files have ids of their own", key=f"ids {key}"):
+        options["separate_ids"] = True
     report = uploaded.preview(options)
     if isinstance(report, data.ImportReport) and report.gone:
         more = f" and {len(report.gone) - SHOWN_GONE:,} more" * (len(report.gone) > SHOWN_GONE)
