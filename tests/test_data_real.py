@@ -56,7 +56,8 @@ def test_all_tiers_with_the_panel(real_data, order):
 def test_the_rebuilt_reference_gives_its_fixtures_rounds_and_vetoes(real_data):
     data.import_files(real_data / "vct-reference-rebuilt.duckdb")
     stored = league()
-    assert (len(stored.fixtures), len(stored.rounds), stored.vetoes["series"].nunique()) == (19, 13424, 1434)
+    # Ten of its 1,434 vetoes are notes in free text.
+    assert (len(stored.fixtures), len(stored.rounds), stored.vetoes["series"].nunique()) == (19, 13424, 1424)
     assert (stored.vetoes.query("action != 'remains'")["side"] >= 0).mean() > 0.99
 
 

@@ -33,9 +33,9 @@ def open_fixtures(
     teams = _teams(said, sides, names)
     said = said.assign(team_id=teams["id"].array[::2], opponent_id=teams["id"].array[1::2])
     said = said[~_played(said, matches)].assign(pair=_pair)
-    repeated = said.assign(day=said["date"].dt.normalize()).duplicated(["pair", "day"], keep="last")
+    # Where several sources list a pairing for one day, the newest counts.
     newest = said.groupby(["pair", said["date"].dt.normalize()])["source"].transform("last")
-    said = said[~(repeated & (said["source"] != newest))].sort_values(["date", "match_id"], ignore_index=True)
+    said = said[said["source"] == newest].sort_values(["date", "match_id"], ignore_index=True)
     fixtures = said.assign(
         match_id=unique_ids(said["match_id"], matches["match_id"]),
         best_of=said["best_of"].fillna(USUAL_FORMAT).astype(np.int64),

@@ -24,19 +24,23 @@ def stored(name: str) -> pd.DataFrame:
 def read_log(ledger: Ledger) -> pd.DataFrame:
     """The table `log`, with `scrims` (whether its line could tell of any) and `can_redo`."""
     log, files, edits = ledger.read("log"), ledger.read("files"), ledger.read("edits")
-    claims, series = claims_of(ledger, files), ledger.read("said_series", "digest", "kind")
-    matches, accounts = ledger.read("matches", "scrim"), ledger.read("accounts", "series", "digest")
-    secret = [
-        series["digest"][series["kind"] == "scrim"],
-        accounts["digest"][matches["scrim"].array.take(accounts["series"]).astype(bool)],
+    with_scrims = files["import_id"][
+        files["source"].isin(_sources_with_scrims(ledger, files)) | files["scrims"]
     ]
-    sources = [claims["source"][claims["digest"].isin(pd.concat(secret))], *scrim_sources(ledger)]
-    private = files["import_id"][files["source"].isin(pd.concat(sources)) | files["scrims"]]
-    kept = log["id"].isin(pd.concat([files["import_id"], edits["import_id"]]))
     # An edit may name those who played only scrims, and nothing is known of what format 1 has undone.
-    edit = log["id"].isin(edits["import_id"]) & (len(private) > 0 or (edits["action"] == "scrims").any())
-    return log.assign(
-        scrims=log["id"].isin(private) | edit | ~kept & log["undone"], can_redo=log["undone"] & kept
+    telling_edits = edits["import_id"][(edits["action"] == "scrims") | (len(with_scrims) > 0)]
+    forgotten = log["undone"] & ~log["id"].isin([*files["import_id"], *edits["import_id"]])
+    scrims = log["id"].isin([*with_scrims, *telling_edits]) | forgotten
+    return log.assign(scrims=scrims, can_redo=log["undone"] & ~forgotten)
+
+
+def _sources_with_scrims(ledger: Ledger, files: pd.DataFrame) -> pd.Series:
+    """Those that say so, those that the user marked, and those that list another source's scrim."""
+    claims, series = claims_of(ledger, files), ledger.read("said_series", "digest", "kind")
+    stated = claims["source"][claims["digest"].isin(series["digest"][series["kind"] == "scrim"])]
+    accounts, scrim = ledger.read("accounts", "series", "source"), ledger.read("matches", "scrim")["scrim"]
+    return pd.concat(
+        [stated, *scrim_sources(ledger), accounts["source"][scrim.to_numpy()[accounts["series"]]]]
     )
 
 

@@ -29,11 +29,12 @@ class Succession:
 
 
 def latest_claims(ledger: Ledger) -> pd.DataFrame:
-    """The latest claim of each entry that is not dropped. It is `live` unless all of them are undone."""
+    """The latest claim of each entry. Those that are `live`, not dropped or undone, come first."""
     claims = claims_of(ledger, ledger.read("files"))
     claims["live"] = claims["file"].isin(ledger.in_force("files")["file"])
     claims = claims.sort_values("live", kind="stable").drop_duplicates("entry", keep="last")
-    return with_series(ledger, claims[claims["effect"] != "drop"])
+    claims["live"] &= claims["effect"] != "drop"
+    return with_series(ledger, claims.sort_values("live", ascending=False, kind="stable"))
 
 
 def succession(
@@ -51,13 +52,11 @@ def succession(
     Under the same name its columns may differ and it may have been trimmed. `eager` takes half for most.
     """
     namesakes = files.loc[files["name"] == batch.origin, "source"]
-    alike = earlier["source"].isin(files.loc[files["filled"] == filled, "source"])
-    small = (
-        pd.Series(_rows(earlier), earlier.index).groupby(earlier["source"]).transform("sum")
-        <= 2 * _rows(new).sum()
-    )
-    old = earlier.assign(same_name=earlier["source"].isin(namesakes))
-    old = old[old["same_name"] | alike & small].reset_index(drop=True)
+    earlier = earlier.assign(same_name=earlier["source"].isin(namesakes))
+    old = earlier[earlier["effect"] != "drop"]
+    alike = old["source"].isin(files.loc[files["filled"] == filled, "source"])
+    size = np.bincount(old["source"], _rows(old))[old["source"]]
+    old = old[old["same_name"] | alike & (size <= 2 * _rows(new).sum())].reset_index(drop=True)
     if old.empty or new.empty:
         # A list of fixtures has no results to know it by.
         lists = namesakes[~namesakes.isin(earlier["source"])] if new.empty or len(batch.fixtures) else []
@@ -69,7 +68,14 @@ def succession(
     if not sources:
         return Succession(None, old[:0], old[:0], old[:0])
 
-    old = old[old["source"].isin(sources)].reset_index(drop=True)
+    old = earlier[earlier["source"].isin(sources)].reset_index(drop=True)
+    return Succession(sources[0], *_sorted_out(ledger, old, new, batch.unread))
+
+
+def _sorted_out(
+    ledger: Ledger, old: pd.DataFrame, new: pd.DataFrame, unread: frozenset[str]
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The old claims that are replaced, absorbed and gone. Between versions, weaker evidence will do."""
     pairs = _pairs(ledger, old, new, any_time=True)
     chosen = _one_to_one(pairs[pairs["sure"] | pairs["likely"]], np.zeros(len(old), np.int64))
     left = old["live"].to_numpy() & ~old.index.isin(chosen["a"])
@@ -78,8 +84,8 @@ def succession(
     absorbed = old.index.isin(strays["a"][(lines > 0) & (lines == _rows(old)[strays["a"]])])
     # A file that succeeds several sources replaces each one's account of a match.
     absorbed |= left & old.index.isin(_one_to_one(pairs[pairs["sure"]], old["source"].to_numpy())["a"])
-    gone = left & ~absorbed & ~old["match_id"].isin(batch.unread)
-    return Succession(sources[0], old.take(chosen["a"]).set_axis(chosen["b"]), old[absorbed], old[gone])
+    gone = left & ~absorbed & ~old["match_id"].isin(unread)
+    return old.take(chosen["a"]).set_axis(chosen["b"]), old[absorbed], old[gone]
 
 
 def _pairs(ledger: Ledger, old: pd.DataFrame, new: pd.DataFrame, *, any_time: bool) -> pd.DataFrame:
@@ -163,7 +169,10 @@ def _listed_rows(ledger: Ledger, digests: pd.Series) -> pd.DataFrame:
     players["name"] = name_keys(names.reindex(players["stint"])).array
     maps = ledger.said("said_maps", digests, "map_number", "map", "team_rounds", "opponent_rounds")
     maps["rounds"] = maps["team_rounds"] + maps["opponent_rounds"]
-    kinds = ((players, ["name"], ["kills", "deaths", "assists"]), (maps, [], ["map", "rounds"]))
+    kinds: tuple[tuple[pd.DataFrame, list[str], list[str]], ...] = (
+        (players, ["name"], ["kills", "deaths", "assists"]),
+        (maps, [], ["map", "rounds"]),
+    )
     return pd.concat(
         rows[["claim"]].assign(
             is_player=rows is players,

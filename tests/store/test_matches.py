@@ -19,11 +19,19 @@ LOCAL_TIMES = [result(n, day=7 * n).assign(date=f"2025-03-{n:02} 18:00") for n i
     [
         (match(1), match(1, "Herons", "Wrens")),
         (result(1), result(1, "Owls", "Wrens")),
+        (map_rows(match(1)), map_rows(match(1)).assign(opponent="Wrens", date="2025-03-03")),
         (result(1), result(1, day=90)),
         (match(1, maps=1), match(2, day=2, maps=1).assign(date="2025-03-02")),
         (result(1, date="2025-03-02 12:00"), result(2, date="2025-03-02 19:00")),
     ],
-    ids=["an id", "an id and one team", "an id and a later date", "a day and both teams", "a rematch"],
+    ids=[
+        "an id",
+        "an id and one team",
+        "and round scores",
+        "an id and a later date",
+        "a day and both teams",
+        "a rematch",
+    ],
 )
 def test_a_coincidence_does_not_make_two_matches_one(tmp_path, first, second):
     together(tmp_path, first, second)

@@ -37,6 +37,12 @@ def test_a_stranger_stays_apart_until_the_suggested_merge(tmp_path):
     assert (maps_played("Otto"), data.suggestions()) == ([4], [])
 
 
+def test_borrowed_handles_do_not_vouch_for_each_other_while_the_pros_are_playing(tmp_path):
+    later = with_ids(match(3, day=90, ours=["Otto", *five("Owls")[1:]]))
+    together(tmp_path, [PRO, later], ottos(2, mates=["kites0", *five("Herons")[2:]]))
+    assert (maps_played("Otto"), maps_played("kites0")) == ([4], [2, 4])
+
+
 def test_a_whole_career_follows_its_one_tie(tmp_path):
     together(tmp_path, [ottos(2, day=-300), ottos(3, "Emus", "Kites", day=-100)], PRO)
     assert maps_played("Otto") == [6]

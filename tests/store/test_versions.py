@@ -98,6 +98,7 @@ def test_a_match_that_is_gone_is_named_and_dropped_only_on_request(tmp_path, men
     assert "--replace" in report.summary()
     assert load(tmp_path / "log.csv", MENDED, replace=True).dropped == 1
     assert_same_league(league(), mended_alone)
+    load(tmp_path / "log.csv", MENDED, match("c", "Owls", "Herons", day=20))
     data.undo(2)
     assert sizes()[0] == 3
 

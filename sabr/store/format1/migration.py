@@ -40,7 +40,9 @@ def migrate(snapshot: Snapshot) -> None:
 def _files(old: Tables, said: Tables) -> pd.DataFrame:
     """Format 1 kept only the names of a whole import, joined by commas."""
     files = old["claims"][["import_id", "source"]].drop_duplicates(ignore_index=True)
-    described, names, filled = old["log"].set_index("id")["source"], [], []
+    described = old["log"].set_index("id")["source"]
+    names: list[str] = []
+    filled = []
     for import_id, sources in files.groupby("import_id")["source"]:
         listed = [described[import_id]] if len(sources) == 1 else described[import_id].split(", ")
         names += listed if len(listed) == len(sources) else [f"{described[import_id]} {n}" for n in sources]

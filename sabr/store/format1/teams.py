@@ -77,13 +77,6 @@ def _join_by_name(groups: Groups, mentions: pd.DataFrame) -> None:
         (mentions["id"] != "").tolist(),
     )
 
-    def told_apart(first: int, second: int) -> bool:
-        ours, theirs = defaultdict(set), defaultdict(set)
-        for names, mention in ((ours, first), (theirs, second)):
-            for member in groups[mention].members:
-                names[sources[member]].add(keys[member])
-        return any(ours[source].isdisjoint(theirs[source]) for source in ours.keys() & theirs.keys())
-
     by_name = defaultdict(list)
     for mention in sorted(range(len(keys)), key=lambda it: (not has_id[it], sources[it])):
         by_name[keys[mention]].append(mention)
@@ -93,7 +86,9 @@ def _join_by_name(groups: Groups, mentions: pd.DataFrame) -> None:
         for mention in namesakes:
             if any(groups[other] is groups[mention] for other in known + undecided):
                 continue
-            fitting = [it for it in known if groups.can_join(mention, it) and not told_apart(mention, it)]
+            fitting = [
+                it for it in known if groups.can_join(mention, it) and not groups.told_apart(mention, it)
+            ]
             if len(fitting) > 1:
                 fitting = [other for other in undecided if groups.can_join(mention, other)]
                 undecided.append(mention)

@@ -12,7 +12,8 @@ from sabr.store.said import by_side, hashed
 
 NEAR_DAYS = 2
 # The widest gap between a local clock and UTC.
-_ZONES = pd.Timedelta(hours=14)
+_ZONES = np.timedelta64(14, "h")
+_HALF_DAY = np.timedelta64(12, "h")
 # No team has more claims than this in a few days; the bound keeps a file of one date from taking ages.
 _MOST_NEIGHBOURS = 64
 _TEAM, _LINEUP, _BOX = range(3)
@@ -112,7 +113,10 @@ def _agreement(claims: pd.DataFrame, marks: pd.DataFrame, pairs: pd.DataFrame) -
         return (ours == np.where(crossed, others, other)) & (theirs == np.where(crossed, other, others))
 
     dates = [pd.Series(date) for date in both("date")]
-    gap, timed = dates[1] - dates[0], has_time(dates[0]).astype(int) + has_time(dates[1])
+    gap, timed = dates[1] - dates[0], [has_time(date).astype(int) for date in dates]
+    # A date without a time stands for its noon, give or take half a day.
+    noons_gap = gap + (timed[0] - timed[1]) * _HALF_DAY
+    leeway = np.choose(timed[0] + timed[1], [0 * _ZONES, _HALF_DAY + _ZONES, _ZONES])
     scored = np.equal(*both("maps")) & (np.add(*both("maps")) > 0) & ~np.isnan(np.add(*both("team_rounds")))
     boxes, no_result = counts[:, _BOX].sum(axis=1), (won[0] + lost[0] == 0) | (won[1] + lost[1] == 0)
     kinds = both("kind")
@@ -121,14 +125,13 @@ def _agreement(claims: pd.DataFrame, marks: pd.DataFrame, pairs: pd.DataFrame) -
         bonded=np.equal(*both("bond")),
         same_id=np.equal(*both("match_id")),
         gap=gap,
-        timed=timed == 2,
+        timed=timed[0] + timed[1] == 2,
         near=gap.abs() <= NEAR_DAYS * ONE_DAY,
-        # A date without a time may stand for any hour of its day.
-        same_day=gap.abs() <= np.choose(timed, [pd.Timedelta(0), ONE_DAY + _ZONES, _ZONES]).astype("m8[us]"),
+        same_day=noons_gap.abs() <= leeway,
         teams=counts.any(axis=1).sum(axis=1),
         boxes=boxes,
         other_boxes=np.logical_and(*both("box")) & (boxes == 0),
         same_score=(equal("maps") | no_result) & (equal("rounds") | ~scored),
-        scored_maps=np.where(scored & equal("rounds"), both("maps")[0], 0),
+        same_rounds=scored & equal("rounds"),
         other_kind=(kinds[0] == "scrim") != (kinds[1] == "scrim"),
     )

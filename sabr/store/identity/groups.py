@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -40,7 +41,7 @@ class Group:
 
 
 class Groups:
-    """Mentions have a `key`, the `id` that their source gives and the `pin` that format 1 gave, or "".
+    """Mentions have a `source`, a `key`, and any `id` from that source or `pin` from format 1.
 
     Those with one id or pin start as one group, and so do those with one value of `together`. Two ids, two
     pins, or the two ends of a row of `foes` never come together.
@@ -82,6 +83,16 @@ class Groups:
         large.has_id |= small.has_id
         large.pinned |= small.pinned
         return True
+
+    def told_apart(self, first: int, second: int) -> bool:
+        """Whether some source lists both groups, under different names."""
+        ours, theirs = ({self._listing[member] for member in self[one].members} for one in (first, second))
+        both = {source for source, _ in ours} & {source for source, _ in theirs}
+        return both != {source for source, _ in ours & theirs}
+
+    @cached_property
+    def _listing(self) -> list[tuple[int, str]]:
+        return list(zip(self._mentions["source"].tolist(), self._mentions["key"].tolist(), strict=True))
 
     def in_question(self) -> list[list[int]]:
         """For each key that several groups carry, its mentions, with those that have an id first."""

@@ -58,19 +58,18 @@ def is_same_match(pairs: pd.DataFrame, claims: pd.DataFrame) -> pd.Series:
     both_teams, alike = p["teams"] == 2, p["same_score"] & ~p["other_boxes"]
 
     same_box_scores = (p["near"] | p["same_id"]) & ((p["boxes"] >= 2) | (p["boxes"] == 1) & both_teams)
-    same_listing = p["same_id"] & both_teams & (p["same_day"] | p["near"] & alike)
+    same_listing = p["same_id"] & both_teams & (p["same_day"] & ~p["other_kind"] | p["near"] & alike)
+    same_scoresheet = p["same_id"] & (p["teams"] == 1) & p["same_day"] & alike & p["same_rounds"]
     # Teams do meet twice in a day. A gap that recurs is no rematch, but a time zone.
-    met = both_teams & p["same_day"] & alike & ~p["other_kind"]
+    met = both_teams & alike & ~p["other_kind"] & (p["same_day"] | p["near"] & p["same_rounds"])
     recurs = met.groupby([sources, p["gap"]]).transform("sum") >= 2
-    same_meeting = met & (~p["timed"] | (p["gap"].abs() <= _ONE_START) | recurs | (p["scored_maps"] > 0))
-    same_rounds = (
-        p["near"] & alike & (p["teams"] + p["same_id"] >= 2) & (p["scored_maps"] + p["same_id"] >= 2)
-    )
+    no_rematch = ~p["timed"] | (p["gap"].abs() <= _ONE_START) | p["same_rounds"]
+    same_meeting = met & (recurs | p["same_day"] & no_rematch)
     # Sources that agree on most of the ids that they share count their matches alike.
     agreed = p["same_id"] & p["same_day"] & p["same_score"] & (p["teams"] >= 1)
     agreements, shared_ids = (flags.groupby(sources).transform("sum") for flags in (agreed, p["same_id"]))
     same_numbering = p["same_id"] & p["near"] & alike & (agreements >= 2) & (2 * agreements > shared_ids)
-    return same_box_scores | same_listing | same_meeting | same_rounds | same_numbering
+    return same_box_scores | same_listing | same_scoresheet | same_meeting | same_numbering
 
 
 def best_first(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -108,7 +108,14 @@ class _Players:
 
     def _ties(self, first: int, second: int) -> int:
         (close, met), (also_close, also_met) = (self._circle(self.groups[it]) for it in (first, second))
+        # Whoever plays for other people in the same weeks needs more than faces in common.
+        if close.isdisjoint(also_close) and self._overlap(first, second):
+            return 0
         return sum(len(ours & theirs) for ours in (close, met) for theirs in (also_close, also_met))
+
+    def _overlap(self, first: int, second: int) -> bool:
+        ours, theirs = (self._rosters.spans[self.groups[it].members] for it in (first, second))
+        return bool(((ours[:, :1] <= theirs[:, 1]) & (theirs[:, 0] <= ours[:, 1:])).any())
 
     def _circle(self, group: Group) -> Circle:
         """Groups only grow, so only the circles of new members are added."""

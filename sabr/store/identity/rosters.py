@@ -62,6 +62,12 @@ class Rosters:
         return not pd.MultiIndex.from_arrays([self.claim[rows], self.map[rows]]).is_unique
 
     @cached_property
+    def spans(self) -> Ints:
+        """Each stint's first and last date."""
+        dates = pd.Series(self.claims["date"].to_numpy(np.int64)[self.claim])
+        return dates.groupby(self.stint).agg(["min", "max"]).to_numpy()
+
+    @cached_property
     def _sides_of(self) -> Lists:
         return Lists(self.stint, self.side)
 

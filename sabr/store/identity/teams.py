@@ -111,7 +111,8 @@ class _Teams:
             for mention in namesakes:
                 if any(self.groups[mention] is self.groups[other] for other in known):
                     continue
-                fitting = [other for other in known if self._could_be(mention, other)]
+                fitting = [other for other in known if self.groups.can_join(mention, other)]
+                fitting = [other for other in fitting if not self.groups.told_apart(mention, other)]
                 if len(fitting) > 1:
                     away = {other: self._time_away(mention, other) for other in fitting}
                     fitting = [other for other in fitting if away[other] == min(away.values())]
@@ -120,19 +121,6 @@ class _Teams:
                 else:
                     known.append(mention)
                     self.doubts += [(self._side[mention], self._side[other]) for other in fitting]
-
-    def _could_be(self, first: int, second: int) -> bool:
-        """Not if some source lists both, under different names."""
-        if not self.groups.can_join(first, second):
-            return False
-        ours, theirs = (self._names_by_source(mention) for mention in (first, second))
-        return not any(ours[source].isdisjoint(theirs[source]) for source in ours.keys() & theirs.keys())
-
-    def _names_by_source(self, mention: int) -> dict[int, set[str]]:
-        names = defaultdict(set)
-        for member in self.groups[mention].members:
-            names[self._source[member]].add(self._key[member])
-        return names
 
     def _sides(self, mention: int) -> Ints:
         return np.concatenate([self._sides_of[member] for member in self.groups[mention].members])
