@@ -25,14 +25,10 @@ THIN_MAPS, STALE = 25, pd.Timedelta(days=180)
 def candidates(view: View, desk: Desk) -> None:
     players = rosters.for_seat(view.ratings, desk.roster, desk.seat)
     connected = players["pool"] == rosters.pool_of(view.ratings, desk.roster.team_id)
-    title = f"Who could fill seat {desk.seat + 1}?"
+    holder, title = _holder(desk, desk.seat), f"Who could fill seat {desk.seat + 1}?"
     if desk.holder:
-        title = "Who could replace " + markup.element("span", _holder(desk, desk.seat), kind="name") + "?"
-    show(
-        markup.heading(
-            title, f"Gain is the difference in Impact: rounds a map over {_holder(desk, desk.seat)}."
-        )
-    )
+        title = "Who could replace " + markup.element("span", holder, kind="name") + "?"
+    show(markup.heading(title, f"Gain is the difference in Impact: rounds a map over {holder}."))
     players = players[connected].drop([one for one in desk.roster.players if one], errors="ignore")
     wanted, order = roster_filters.chosen(view, desk.roster.roles[desk.seat], desk.people)
     found = market.ranked(view.ratings, market.matching(players, wanted), order, desk.holder)
