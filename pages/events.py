@@ -43,13 +43,11 @@ def champion(row: Any) -> str:
 
 
 layout = [
-    Column(
-        "Event", lambda row: view.event(row.event) + markup.small(words.period(row.start, row.end)), "half"
-    ),
+    Column("Event", lambda row: view.event(row.event) + markup.small(words.period(row.start, row.end))),
     Column("Region", lambda row: markup.tag(row.region), "extra"),
     markup.figure_column("Teams", "teams", style="extra"),
     markup.figure_column("Series", "series", style="extra"),
-    Column("Champion", champion),
+    Column("Champion", champion, "third"),
 ]
 events = events.assign(running=is_running(view, events)).sort_values(["running", "end"], ascending=False)
 rows, pager = url.page_of(len(events), EVENTS_A_PAGE)
