@@ -167,7 +167,7 @@ def _form(run: Run, end: pd.Timestamp) -> Floats:
     if (recent := run.window_model) is not run and (window := recent.window(end)).ranked.any():
         try:
             quality = recent.scores(end).points[:, 0]
-        except SabrError:  # Data that the window model refuses still gets its career ratings.
+        except (SabrError, ArithmeticError):  # Data that defeats the window model still has careers.
             return form
         form[window.player[window.ranked]] = display.clip(quality[window.ranked])
     return form

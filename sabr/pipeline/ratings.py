@@ -59,6 +59,8 @@ class Ratings:
 
     def store(self, progress: Progress | None = None) -> None:
         self.fit_all(progress)
+        if progress:
+            progress(1, "Rating each map")
         with one_blas_thread():  # Here too, or threads that overlap would restore each other's limits.
             self.results.store()
         self._release()  # The files now answer for the run's large arrays.
@@ -70,7 +72,7 @@ class Ratings:
             if self.as_of is None and not self.results.stored:
                 self.fit_all(progress)
                 with suppress(SabrError):
-                    self.store()
+                    self.store(progress)
 
         self.once("prepared", store_if_possible)
 

@@ -74,15 +74,13 @@ class Run:
     def region_names(self) -> pd.Index:
         return self.timeline.region_names
 
-    @once_property
+    @property
     def window_model(self) -> "Run":
         """The same matches by the published method, unless this run's players are rated by it already."""
         published = Settings(min_maps=self.settings.min_maps)
-        return (
-            self
-            if self.settings.player_layer == published.player_layer
-            else replace(self, settings=published)
-        )
+        if self.settings.player_layer == published.player_layer:
+            return self
+        return self._once("window model", lambda: replace(self, settings=published))
 
     # Layer 1
 
@@ -151,9 +149,8 @@ class Run:
 
     @once_property
     def anchor(self) -> Anchor:
-        return anchor_of(
-            self.window(self.calendar.anchor), self.fit(self.calendar.anchor, explained=False).mean
-        )
+        end = self.calendar.anchor
+        return anchor_of(self.window(end), self.fit(end, explained=False).mean)
 
     def yardstick(self, end: pd.Timestamp, fit: PlayerFit) -> Anchor:
         """What one window's effects are scored against."""
@@ -179,14 +176,14 @@ class Run:
     def _score(self, end: pd.Timestamp) -> Scores:
         fit = self.fit(end, explained=False)
         yardstick = self.yardstick(end, fit)
-        later = (
-            (fit.hindsight, fit.hindsight_covariance) if len(fit.hindsight) else (fit.mean, fit.covariance)
-        )
+        looks_back = len(fit.hindsight) > 0
+        hindsight = yardstick.points(fit.hindsight if looks_back else fit.mean)
+        hindsight_sd = yardstick.points_sd(fit.hindsight_covariance if looks_back else fit.covariance)
         return Scores(
             effect=fit.mean,
             effect_sd=np.sqrt(np.einsum("pss->ps", fit.covariance)),
-            points=np.column_stack([yardstick.points(fit.mean), yardstick.points(later[0])[:, 0]]),
-            sd=np.column_stack([yardstick.points_sd(fit.covariance), yardstick.points_sd(later[1])[:, 0]]),
+            points=np.column_stack([yardstick.points(fit.mean), hindsight[:, 0]]),
+            sd=np.column_stack([yardstick.points_sd(fit.covariance), hindsight_sd[:, 0]]),
             residual=fit.residual,
             sampling_variance=fit.sampling_variance,
         )

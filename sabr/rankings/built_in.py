@@ -7,7 +7,7 @@ model's, so that the axes are the report's.
 
 import pandas as pd
 
-EFFECT_SD = pd.Series({"adr": 0.050, "kast": 0.094, "kpr": 0.058, "fkpr": 0.086, "apr": 0.067})
+EFFECT_SD = pd.Series({"adr": 0.047, "kast": 0.099, "kpr": 0.055, "fkpr": 0.083, "apr": 0.068})
 CORRELATION = pd.DataFrame(
     [
         [1.00, 0.47, 0.94, 0.50, 0.06],

@@ -127,7 +127,8 @@ def _selected(table: pa.Table, where: dict[str, Any]) -> pa.Table:
         column = table[name].combine_chunks() if table[name].num_chunks != 1 else table[name].chunk(0)
         coded = pa.types.is_dictionary(column.type)
         values = column.dictionary if coded else column
-        found = pc.is_in(values, pa.array(wanted if isinstance(wanted, list) else [wanted], values.type))
+        listed = pa.array(wanted if isinstance(wanted, list) else [wanted], values.type, from_pandas=True)
+        found = pc.is_in(values, listed)
         table = table.take(pc.indices_nonzero(found.take(column.indices) if coded else found))
     return table
 
