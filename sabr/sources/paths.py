@@ -20,7 +20,7 @@ from sabr.sources.reading import BadValuesError, Options, Reading, refusal
 from sabr.sources.reference import is_reference_folder, reference_batch
 from sabr.sources.riot import NotRiotError, riot_batch
 from sabr.sources.sheets.own_layout import layout_rows
-from sabr.sources.tables import NotMatchesError, Table, check_archive, decoding
+from sabr.sources.tables import NotMatchesError, check_archive, decoding
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".parquet", ".duckdb", ".json")
 # What macOS and an open Excel leave beside a user's files.
@@ -98,23 +98,19 @@ class Reader:
             case ".parquet":
                 from sabr.sources.formats.parquet import read_parquet  # Slow to load, and seldom needed.
 
-                yield _table_batch(read_parquet(path, origin), reading)
+                yield make_batch(reading, layout_rows(read_parquet(path, origin), reading))
             case ".csv" | ".tsv" | ".txt":
-                yield _table_batch(read_text_table(path, origin, reading), reading)
+                yield make_batch(reading, layout_rows(read_text_table(path, origin, reading), reading))
             case ".xlsx" | ".xlsm":
                 tables = read_workbook(path, origin, reading.notes)
                 sheets = [(path, table.origin) for table in tables]
                 for sheet, table in zip(sheets, tables, strict=True):
                     # A summary sheet is passed over, unless the workbook has nothing else.
                     with self._attempt([sheet], sheets if len(sheets) == 1 else []):
-                        batch = _table_batch(table, self._reading(table.origin))
-                        yield replace(batch, notes=(*reading.notes, *batch.notes))
+                        own = replace(self._reading(table.origin), notes=[*reading.notes])
+                        yield make_batch(own, layout_rows(table, own))
             case _:
                 raise NotMatchesError(f"{origin} is not a folder or one of {', '.join(SUFFIXES)}, .zip.")
-
-
-def _table_batch(table: Table, reading: Reading) -> Batch:
-    return make_batch(reading, layout_rows(table, reading))
 
 
 def _sources(path: Path, origin: str, temporary: ExitStack) -> Iterator[Named]:
