@@ -36,31 +36,23 @@ def new_starters(stream: MatchStream) -> Ints:
 
 
 def assumed_lineups(stream: MatchStream) -> Ints:
-    """The starters. Where a series names none: the team's latest, less any since seen elsewhere."""
+    """The starters. Where a series names none: the team's latest, less any who have since moved."""
     named, appearance = stream.lineup.reshape(-1, LINEUP_SIZE), np.arange(stream.team.size)
     source = pd.Series(np.where(named[:, 0] == NOBODY, -1, appearance)).groupby(stream.team.ravel()).cummax()
     carried = np.flatnonzero((source >= 0) & (source != appearance))
-    lineup = named.copy()
-    lineup[carried] = _still_there(stream, source.to_numpy()[carried], carried // 2)
+    if not len(carried):
+        return stream.lineup
+    next_start = pd.Series(appearance.repeat(LINEUP_SIZE) // 2).groupby(named.ravel()).shift(-1).to_numpy()
+    latest, lineup = source.to_numpy()[carried], named.copy()
+    has_left = next_start.reshape(named.shape)[latest] <= carried[:, None] // 2
+    lineup[carried] = np.where(has_left, NOBODY, named[latest])
     return lineup.reshape(stream.lineup.shape)
 
 
 def current_lineups(stream: MatchStream) -> Ints:
-    """By team code: the latest known starters, less any since seen elsewhere."""
-    known = np.flatnonzero(stream.lineup[..., 0].ravel() != NOBODY)
-    latest = latest_appearance(stream)
+    """By team code: the latest known starters, less any who have since started elsewhere."""
+    named, latest = stream.lineup.reshape(-1, LINEUP_SIZE), latest_appearance(stream)
+    known = np.flatnonzero(named[:, 0] != NOBODY)
     latest[stream.team.ravel()[known]] = known
-    return _still_there(stream, latest, np.full(len(latest), len(stream.day) - 1))
-
-
-def _still_there(stream: MatchStream, appearance: Ints, series: Ints) -> Ints:
-    """Those appearances' starters, with NOBODY for each who has started another series, up to `series`."""
-    named, length = stream.lineup.reshape(-1, LINEUP_SIZE), len(stream.day)
-    if not len(lineup := named[appearance]):
-        return lineup
-    # With the starts in order of player and then series, a search counts those between two series.
-    starts = np.sort((named * length + np.arange(len(named))[:, None] // 2)[named != NOBODY])
-    then, since = (
-        starts.searchsorted(lineup * length + at[:, None], "right") for at in (appearance // 2, series)
-    )
-    return np.where(since > then, NOBODY, lineup)
+    last_start = last_rows(named.ravel() - NOBODY) // LINEUP_SIZE
+    return np.where(last_start[named[latest] - NOBODY] > latest[:, None], NOBODY, named[latest])

@@ -6,6 +6,7 @@ nameless member who belongs to the team.
 
 from dataclasses import dataclass
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -41,12 +42,12 @@ class Squads:
     lead: Floats  # (..., 6)
     lead_maps: Floats  # (..., 6)
 
-    def __getitem__(self, rows: slice | Ints) -> "Squads":
+    def __getitem__(self, rows: Any) -> "Squads":
         return Squads(*[column[rows] for column in vars(self).values()])
 
 
 def squads_of(stream: MatchStream, now: float, p: Parameters) -> tuple[Squads, Squads]:
-    """The squads of every series, and those that the teams would field now, each facing itself."""
+    """The squads of every series, and those that the teams would field now, shaped (teams, 1)."""
     latest, count = latest_appearance(stream), len(stream.day)
 
     def with_now(played: np.ndarray, current: np.ndarray | None = None) -> np.ndarray:
@@ -78,7 +79,7 @@ def squads_of(stream: MatchStream, now: float, p: Parameters) -> tuple[Squads, S
         lead=with_form(with_now(stream.lead), 0),
         lead_maps=with_form(with_now(stream.lead_maps), 0),
     )
-    return squads[:count], squads[count:]
+    return squads[:count], squads[count:, :1]
 
 
 def waves(member: Ints) -> Ints:
