@@ -22,6 +22,7 @@ __all__ = ["POINTS_PER_ROUND", "Strengths", "win_chance"]
 FORMATS = np.array([1, 3, 5])
 # How far a player's Impact in another role may lie from that in their own, in rounds a map.
 OFF_ROLE_SD = 0.4
+_UNCONNECTED = "No chain of matches connects all of these players, so the odds are a guess."
 _NEEDS_CAREER = "Only the career model rates a team by its players, and only where the data names them."
 
 
@@ -148,8 +149,9 @@ def odds_between(ratings: Ratings, team_id: str, opponent_id: str, swaps: Mappin
     """A stand-in takes over a starter's seat. One who starts for either team trades places with them."""
     if team_id == opponent_id:
         raise SabrError("Choose two different teams.")
-    for team in ratings.rows("teams", team_id=[team_id, opponent_id], has_lineup=False)["team"]:
-        raise SabrError(f"{team} has no line-up: most of its last starters have moved on.")
+    teams = ratings.rows("teams", team_id=[team_id, opponent_id])
+    if gone := teams.loc[~teams["has_lineup"], "team"].tolist():
+        raise SabrError(f"{gone[0]} has no line-up: most of its last starters have moved on.")
     if swaps and impacts(ratings)["impact"].isna().all():
         raise SabrError(_NEEDS_CAREER)
     sides = {side: seats(ratings, side) for side in (team_id, opponent_id)}
@@ -158,7 +160,9 @@ def odds_between(ratings: Ratings, team_id: str, opponent_id: str, swaps: Mappin
             raise SabrError(f"{name_of(ratings, 'player', out)} is not a starter of either team.")
         for side in sides.values():
             side["player_id"] = side["player_id"].replace({out: into, into: out})
-    return odds_of(*(five(ratings, side["player_id"], side["role"], key) for key, side in sides.items()))
+    found = odds_of(*(five(ratings, side["player_id"], side["role"], key) for key, side in sides.items()))
+    pools = {*teams["pool"], *ratings.rows("people", player_id=list(swaps.values()))["pool"]}
+    return found if len(pools) == 1 else found.assign(note=(found["note"] + " " + _UNCONNECTED).str.strip())
 
 
 def region_table(ratings: Ratings) -> pd.DataFrame:

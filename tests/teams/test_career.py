@@ -183,6 +183,17 @@ def test_a_transfer_moves_the_rating_at_once_and_the_ledger_adds_up():
     assert moved == pytest.approx(found.decay[1:-1])
 
 
+def test_five_who_move_together_keep_their_rating_and_five_strangers_start_low():
+    def debut(lineup):
+        day = [*range(8), 150]
+        return rate(stream_of([[0, 1]] * 8 + [[2, 1]], [7] * 9, day=day, lineup=[FIVES[:2]] * 8 + [lineup]))
+
+    moved, strangers = debut(FIVES[:2]), debut(FIVES[[2, 1]])
+    stayed = rate(stream_of([[0, 1]] * 9, [7] * 9, day=[*range(8), 150], lineup=[FIVES[:2]] * 9))
+    assert moved.before[-1] == pytest.approx(stayed.before[-1], abs=1)
+    assert strangers.before[-1, 0] < START_RATING - 100
+
+
 def test_a_team_keeps_its_rating_when_line_ups_appear_or_go_missing():
     nameless = stream_of([[0, 1]] * 9, [7] * 9)
     lineup = nameless.lineup.copy()

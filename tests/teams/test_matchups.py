@@ -70,6 +70,13 @@ def test_five_players_who_all_moved_leave_a_team_without_odds(tmp_path):
         sabr.odds("Owls", "Larks")
 
 
+def test_odds_between_leagues_that_never_met_say_so(tmp_path):
+    load(tmp_path / "leagues.csv", player_maps(1), player_maps(2, "Wrens", "Herons"))
+    assert sabr.odds("Owls", "Kites")["note"].eq("").all()
+    for odds in sabr.odds("Owls", "Wrens"), sabr.odds("Owls", "Kites", swaps={"owls0": "wrens0"}):
+        assert odds["note"].str.contains("No chain of matches").all()
+
+
 def test_odds_can_come_from_scrims_and_from_the_window_model(tmp_path):
     load(tmp_path / "league.csv", player_maps(1, scores=((13, 11),)))
     scrims = [player_maps(n, scores=((3, 13),), date=f"2025-04-0{n}") for n in range(2, 9)]

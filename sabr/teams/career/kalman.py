@@ -50,21 +50,15 @@ def predict(members: Members, squads: Squads, p: Parameters) -> tuple[State, Flo
     """The squads on their day, and how far time alone has moved each one's strength."""
     source, squad = squads.source, members.squad[squads.source]
     mean, level, known = members.mean.take(source, axis=0), members.level.take(source, axis=0), squad > 0
-    if (debut := ~known & ~_IS_FORM).any():
-        mean[debut] = level[debut] = _debut_prior(mean, known, squads, p)[np.nonzero(debut)[:2]]
-    level[:, :, FORM, effects.NEW_TEAM] += squads.is_new & squads.is_late
-    if (
-        joining := (debut | squads.settles[..., None] & ~_IS_FORM) & (squads.region != NO_REGION)[..., None]
-    ).any():
-        _join_region(mean, joining, squads)
-        _join_region(level, joining, squads)
+    together = (squad[..., None] == squad[..., None, :]) & known[..., None]
+    _welcome(mean, level, together, squads, p)
 
     days = squads.day[..., None] - members.day[source]
     fade = known * np.exp(-days / np.where(_IS_FORM, p.form_days, p.player_days))
     spread = np.where(squads.player == NOBODY, p.nameless_spread, p.player_spread)
     fresh = np.where(_IS_FORM, p.form_spread, spread) ** 2 * (1 - fade**2)
     covariance = members.covariance.take(SQUAD_SIZE * source[..., None] + members.seat[source][..., None, :])
-    covariance *= (squad[..., None] == squad[..., None, :]) * fade[..., None] * fade[..., None, :]
+    covariance *= together * fade[..., None] * fade[..., None, :]
     decay = (1 - fade)[..., None] * (level - mean)
     state = State(mean + decay, level, covariance + _IDENTITY * fresh[..., None])
     return state, np.einsum("tsm,tsme->tse", known, decay)
@@ -120,20 +114,28 @@ def _margin(squads: Squads, lead: Floats, p: Parameters) -> tuple[Floats, Floats
     return np.where(maps > 0, margin, from_maps), precision
 
 
-def _debut_prior(mean: Floats, known: Flags, squads: Squads, p: Parameters) -> Floats:
+def _welcome(mean: Floats, level: Floats, together: Flags, squads: Squads, p: Parameters) -> None:
+    """In place: give priors to debutants and new teams, and a region to starters who have none yet."""
+    if (debut := ~together.diagonal(axis1=2, axis2=3) & ~_IS_FORM).any():
+        mean[debut] = level[debut] = _debut_prior(mean, debut, squads, p)[np.nonzero(debut)[:2]]
+    if (is_new := squads.is_new & squads.is_late).any():
+        # A five who bring their whole squad with them are only a new name.
+        kept_mates = np.maximum(together[is_new].sum(axis=2).max(axis=1) - 1, 0)
+        level[is_new, FORM, effects.NEW_TEAM] = 1 - kept_mates / (LINEUP_SIZE - 1)
+    joining = (debut | squads.settles[..., None] & ~_IS_FORM) & (squads.region != NO_REGION)[..., None]
+    if joining.any():
+        series, side, seat = np.nonzero(joining)
+        region = effects.FIRST_REGION + squads.region[series, side] % effects.REGIONS
+        for loadings in mean, level:
+            placed = loadings[series, side, seat, effects.FIRST_REGION :].sum(axis=1)
+            loadings[series, side, seat, region] += 1 - placed
+
+
+def _debut_prior(mean: Floats, debut: Flags, squads: Squads, p: Parameters) -> Floats:
     """(..., effects) a debutant is like the others in the lobby, less what it means to be new."""
-    total, count = LINEUP_SIZE * STARTERS_MEAN @ mean, (known & ~_IS_FORM).sum(axis=2, keepdims=True)
+    total, count = LINEUP_SIZE * STARTERS_MEAN @ mean, LINEUP_SIZE - debut.sum(axis=2, keepdims=True)
     effect = np.eye(mean.shape[-1])
     league = effect[effects.FIRST_LEAGUE + squads.league % effects.LEAGUES]
     total = total + p.opponent_weight * total[:, ::-1] + p.league_weight * league
     count = count + p.opponent_weight * count[:, ::-1] + p.league_weight
     return total / count + squads.is_late[..., None] * effect[effects.ROOKIE]
-
-
-def _join_region(loadings: Floats, joining: Flags, squads: Squads) -> None:
-    """In place: whatever share of these starters has no region yet takes the team's."""
-    series, side, seat = np.nonzero(joining)
-    placed = loadings[series, side, seat, effects.FIRST_REGION :].sum(axis=1)
-    loadings[series, side, seat, effects.FIRST_REGION + squads.region[series, side] % effects.REGIONS] += (
-        1 - placed
-    )
