@@ -108,14 +108,14 @@ def test_preview_import_undo_and_restore(tab, tmp_path):
 
     upload(tab, matches.save(tmp_path / "new.csv", rows))
     expect(tab.get_by_text("Will be set aside: 1")).to_be_visible()
-    assert re.fullmatch(r"new.csv\nrow 5 · kills\|.*impossible.*\n-4", "|".join(cells(tab)[0]))
+    assert re.fullmatch(r"new.csv\nrow 5\|kills · -4\n.*impossible.*", "|".join(cells(tab)[0]))
     assert len(matches.results()) == 1
     button(tab, "Import$").dblclick(delay=60)
     expect_outcome(tab, "Imported new.csv. Series: 1 new")
 
     tab.get_by_role("link", name="See what was set aside").click()
     expect(tab.get_by_text("Set aside: 1")).to_be_visible()
-    assert re.fullmatch(r"new.csv\nrow 5 · kills\|.*impossible.*\n-4", "|".join(cells(tab)[0]))
+    assert re.fullmatch(r"new.csv\nrow 5\|kills · -4\n.*impossible.*", "|".join(cells(tab)[0]))
     button(tab, "Undo").click()
     expect(button(tab, "Yes, undo")).to_be_visible()
     assert len(matches.results()) == 2

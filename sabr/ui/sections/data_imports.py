@@ -58,7 +58,7 @@ def public_sources() -> Markup:
 def set_aside(cells: pd.DataFrame, title: str) -> None:
     if cells.empty:
         return
-    reasons = cells["reason"].value_counts()
+    reasons = (cells["column"] + ": " + cells["reason"]).str.removeprefix(": ").value_counts()
     summary = "; ".join(f"{reason} ({count:,})" for reason, count in reasons.head(5).items())
     pages = -(-len(cells) // CELLS_A_PAGE)
     place = st.container()
@@ -74,10 +74,8 @@ def set_aside(cells: pd.DataFrame, title: str) -> None:
                 on_click="ignore",
             )
     layout = [
-        Column(
-            "File", lambda cell: cell.file + markup.small(f"row {cell.row}", cell.column), "data-long half"
-        ),
-        Column("Reason", lambda cell: cell.reason + markup.small(cell.value), "data-long half"),
+        Column("File", lambda cell: cell.file + markup.small(f"row {cell.row}"), "data-long half"),
+        Column("Reason", lambda cell: markup.small(cell.column, cell.value) + cell.reason, "data-long half"),
     ]
     with place:
         show(
@@ -108,7 +106,7 @@ def _one_import(entry: Any) -> None:
     skipped = entry.skipped_by_reason and markup.small(f"Skipped: {entry.skipped_by_reason}.")
     show(
         markup.heading(f"Import {entry.id}", short_source(entry)),
-        markup.element("p", markup.join([_state(entry), skipped], " ")),
+        markup.element("p", markup.join([_state(entry), skipped], " · ")),
         outcome("import"),
     )
     with st.container(horizontal=True):
