@@ -7,6 +7,7 @@ import numpy as np
 from sabr.arrays import Flags, Floats, Ints
 from sabr.baselines import HABIT, SKILL
 from sabr.measures import MEASURES
+from sabr.players.career.parameters import HABIT_SHARE
 
 _BITS = 1 << np.arange(len(MEASURES))
 _NO_AGENT = 1 << len(MEASURES)
@@ -32,7 +33,7 @@ def unseen(pattern: int) -> Floats:
 @cache
 def _slopes(pattern: int) -> Floats:
     """The regression of skill on the known measures of skill + the usual agents' part, if that is unknown."""
-    has, seen = pattern & _BITS == 0, SKILL + (pattern >= _NO_AGENT) * HABIT
+    has, seen = pattern & _BITS == 0, SKILL + (pattern >= _NO_AGENT) * HABIT_SHARE * HABIT
     slopes = np.zeros_like(SKILL)
     slopes[has] = np.linalg.solve(seen[np.ix_(has, has)], SKILL[has])
     return slopes
