@@ -28,8 +28,11 @@ def chosen(view: View) -> Selection:
         selection = _from_address(view)
     except SabrError as error:
         stop(f"{error} " + markup.link("Clear the filters", view.href("stats")))
-    with st.expander("Filters: dates, event, region, player, team, opponent, agent, map, side, patch"):
-        _controls(view, selection)
+    label = "Filters: dates, event, region, player, team, opponent, agent, map, side, patch"
+    # The browser redraws every control on every click, hidden or not, so these exist only while shown.
+    if (drawer := st.expander(label, key="stat filters", on_change="rerun")).open:
+        with drawer:
+            _controls(view, selection)
     removals = [
         (f"{text} ✕", view.changed(**{key: None, "page": None})) for key, text in _set(view, selection)
     ]
