@@ -11,7 +11,7 @@ import pandas as pd
 
 from sabr.arrays import Floats, Ints
 from sabr.game import LINEUP_SIZE
-from sabr.measures import MEASURES
+from sabr.measures import MEASURES, OUTPUT_WEIGHTS
 
 _AGENTS = """
             adr  kast   kpr  fkpr   apr  deaths  first_deaths
@@ -105,6 +105,9 @@ HABIT = _covariance(_HABIT, 0) / 100**2
 OPPONENTS_WEIGHT = 0.75
 # So this is the skill of a player who is worth one more round a map.
 SKILL_PER_ROUND = WINNING * LINEUP_SIZE / OPPONENTS_WEIGHT
+# From measures to the worth that they point to, and back by the way that players, not teams, usually differ.
+TO_WORTH = OUTPUT_WEIGHTS / (SKILL_PER_ROUND @ OUTPUT_WEIGHTS)
+PLAYER_PROFILE = SKILL @ TO_WORTH / (TO_WORTH @ SKILL @ TO_WORTH)
 
 
 def baseline_rows(agents: pd.Index) -> Ints:

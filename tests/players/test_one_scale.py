@@ -25,6 +25,8 @@ def players_on(simulation, run, day):
     rated = {
         "quality": anchor.points(fit.mean)[:, 0],
         "quality_sd": anchor.points_sd(fit.covariance)[:, 0],
+        "utility": anchor.points(fit.mean)[:, 1],
+        "utility_sd": anchor.points_sd(fit.covariance)[:, 1],
         "hindsight": anchor.points(fit.hindsight)[:, 0],
         "hindsight_sd": anchor.points_sd(fit.hindsight_covariance)[:, 0],
         "impact": impact,
@@ -35,10 +37,10 @@ def players_on(simulation, run, day):
         simulation.rosters.merge(simulation.skills).merge(simulation.strengths).query("season == @day.year")
     )
     table = truth.join(pd.DataFrame(rated, ids[fit.player])[run.window(day).ranked], "player_id", "inner")
-    table["true_quality"] = anchor.points(table[list(STATS)].to_numpy())[:, 0]
+    table[["true_quality", "true_utility"]] = anchor.points(table[list(STATS)].to_numpy())
     table["true_impact"] = rounds_per_log_odds(simulation) * table["edge"]
     table["true_impact"] -= table.groupby("rated_role")["true_impact"].transform("mean")
-    centred = ["quality", "hindsight", "true_quality"]
+    centred = ["quality", "utility", "hindsight", "true_quality", "true_utility"]
     return table.assign(**table[centred] - table[centred].mean())
 
 
@@ -73,7 +75,7 @@ def test_planted_levels_are_recovered(players, rating):
     assert np.polyfit(planted, found, 1)[0] == pytest.approx(1, abs=0.3)
 
 
-@pytest.mark.parametrize("rating", ["quality", "impact"])
+@pytest.mark.parametrize("rating", ["quality", "impact", "utility"])
 def test_intervals_cover_the_truth(players, rating):
     assert 0.85 < coverage(players, rating, f"true_{rating}") < 0.95
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sabr.arrays import Floats, Ints, group_means, to_months
-from sabr.baselines import AGENTS, OPPONENTS_WEIGHT, SKILL, SKILL_PER_ROUND, WINNING
+from sabr.baselines import AGENTS, OPPONENTS_WEIGHT, PLAYER_PROFILE, SKILL_PER_ROUND, TO_WORTH, WINNING
 from sabr.game import ROLES, UNKNOWN_ROLE
 from sabr.levels import Levels
-from sabr.measures import OUTPUT_WEIGHTS, RATED, TYPICAL_ROUNDS, measure
+from sabr.measures import RATED, TYPICAL_ROUNDS, measure
 from sabr.players.career import gaps
 from sabr.players.career.parameters import Parameters
 from sabr.players.fit import CONTEXTS
@@ -132,9 +132,8 @@ def _company(rows: Observations, side: Ints, levels: Levels, p: Parameters) -> t
 
 def _without_routs(skill: Floats, p: Parameters) -> Floats:
     """Outclassing weak lobbies by more and more says less and less, so the all-round lead levels off."""
-    weights = OUTPUT_WEIGHTS / (SKILL_PER_ROUND @ OUTPUT_WEIGHTS)
-    lead, profile = skill @ weights, SKILL @ weights / (weights @ SKILL @ weights)
-    return skill + np.outer(p.longest_lead * np.tanh(lead / p.longest_lead) - lead, profile)
+    lead = skill @ TO_WORTH
+    return skill + np.outer(p.longest_lead * np.tanh(lead / p.longest_lead) - lead, PLAYER_PROFILE)
 
 
 def _refit(old: Offsets, code: Ints, excess: Floats, weight: Floats, p: Parameters) -> tuple[Offsets, Floats]:

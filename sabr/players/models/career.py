@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sabr.arrays import Z90, Floats, Ints, to_months
-from sabr.baselines import NOISE, SKILL_PER_ROUND
+from sabr.baselines import NOISE, PLAYER_PROFILE, SKILL_PER_ROUND
 from sabr.levels import Levels, no_levels
 from sabr.measures import LINK_SLOPE, RATED, to_rates
 from sabr.memo import Memo
@@ -25,6 +25,8 @@ PARAMETERS = Parameters()
 # On the link scale: what one round a map of worth adds, what a unit on each axis does, and one round's noise.
 _ONE_ROUND = SKILL_PER_ROUND[:RATED] * LINK_SLOPE
 _FROM_AXES = kalman.FROM_AXES[:, :RATED] * LINK_SLOPE
+# A higher level may show in the stats as winning does, or as better players do. Either could be right.
+_PROFILE_DOUBT = _ONE_ROUND - PLAYER_PROFILE[:RATED] * LINK_SLOPE
 _TO_LINK = np.outer(LINK_SLOPE, LINK_SLOPE)
 _NOISE = NOISE[:RATED, :RATED] * _TO_LINK
 
@@ -40,8 +42,7 @@ def rate(rows: Observations, levels: Levels, settings: Settings, memo: Memo) -> 
     careers = follow(rows, levels, settings.own_team_control, PARAMETERS, memo)
     # Effects are counted from the average opponent of the latest year.
     average = rows.opponent_strength[rows.day.searchsorted(rows.day[-1] - 365) :].mean()
-    usual_company = average * strength_slopes(settings.own_team_control, PARAMETERS) * LINK_SLOPE
-    return _Fitter(rows, levels, careers, usual_company, PARAMETERS).fit
+    return _Fitter(rows, levels, careers, average, settings.own_team_control, PARAMETERS).fit
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,14 @@ class _Fitter:
     rows: Observations
     levels: Levels
     careers: Careers
-    usual_company: Floats  # (2, stats) what average opponents add, and an average team
+    average: float
+    controlled: bool
     p: Parameters
+
+    @property
+    def usual_company(self) -> Floats:
+        """(2, stats) what average opponents add, and an average team."""
+        return self.average * strength_slopes(self.controlled, self.p) * LINK_SLOPE
 
     def fit(self, period: Period) -> PlayerFit:
         careers, evidence, month = self.careers, self.careers.evidence, int(to_months(period.stop - 1))
@@ -67,20 +74,21 @@ class _Fitter:
         hindsight = kalman.look_back(skill, level, careers.smoothed.at(later), months, self.p)
 
         mean, origin = skill.mean @ _FROM_AXES + np.outer(level, _ONE_ROUND), -self.usual_company.sum(axis=0)
-        unseen = evidence.pattern[row], self.p.skill_share**2 * np.nan_to_num(level_variance)
+        from_average = (level - self.p.skill_share * self.average) * (not self.controlled)
+        of_level = np.column_stack([self.p.skill_share**2 * np.nan_to_num(level_variance), from_average**2])
         recent = self.rows.between(period.month_start, period.stop)
         adjusted = np.asarray(careers.adjusted.get(month, np.zeros((0, RATED))))[: len(recent)] * LINK_SLOPE
         fit = replace(
             empty_fit(),
             player=player,
             mean=mean - origin,
-            covariance=_covariance(skill.variance, *unseen),
+            covariance=_covariance(skill.variance, of_level, evidence.pattern[row]),
             shared=np.zeros((len(player), 0)),
             correlation=_NOISE / np.sqrt(np.outer(np.diag(_NOISE), np.diag(_NOISE))),
             residual=adjusted - mean.take(player.searchsorted(recent.player), axis=0),
             sampling_variance=np.diag(_NOISE) / recent.rounds[:, None],
             hindsight=hindsight.mean @ _FROM_AXES - origin,
-            hindsight_covariance=_covariance(hindsight.variance, *unseen),
+            hindsight_covariance=_covariance(hindsight.variance, of_level, evidence.pattern[row]),
         )
         return self._explained(fit, month) if period.explained else fit
 
@@ -97,9 +105,9 @@ class _Fitter:
         return replace(fit, raw=raw * LINK_SLOPE, context=context, projection=projection)
 
 
-def _covariance(variance: Floats, pattern: Ints, level_variance: Floats) -> Floats:
+def _covariance(variance: Floats, of_level: Floats, pattern: Ints) -> Floats:
     """Of the effects' errors: the filter's, the level's, and what box scores with such gaps cannot show."""
-    patterns, directions = np.flatnonzero(np.bincount(pattern)), np.vstack([_FROM_AXES, _ONE_ROUND])
-    parts = [np.outer(direction, direction) for direction in directions]
+    patterns = np.flatnonzero(np.bincount(pattern))
+    parts = [np.outer(direction, direction) for direction in (*_FROM_AXES, _ONE_ROUND, _PROFILE_DOUBT)]
     parts += [gaps.unseen(each)[:RATED, :RATED] * _TO_LINK for each in patterns.tolist()]
-    return np.tensordot(np.column_stack([variance, level_variance, pattern[:, None] == patterns]), parts, 1)
+    return np.tensordot(np.column_stack([variance, of_level, pattern[:, None] == patterns]), parts, 1)

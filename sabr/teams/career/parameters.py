@@ -19,7 +19,7 @@ class Parameters:
     form_spread: float = 0.9  # tuned
     form_days: float = 24.0  # tuned
     player_spread: float = 0.65  # tuned
-    nameless_spread: float = 0.9  # wider, as nobody sees these seats change hands; tuned
+    nameless_spread: float = 1.0  # wider, as nobody sees these seats change hands; tuned
     player_days: float = 2500.0  # tuned
     level_rate: float = 0.04  # how far a player's level moves to each opponent's mean; tuned
 
