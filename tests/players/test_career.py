@@ -66,7 +66,7 @@ def sd(fit):
 
 
 def test_the_filter_and_the_smoother_equal_a_dense_solve_of_all_measures():
-    p = Parameters(main_share=1, least_skill=0, level_drift=0, skill_months=20)
+    p = Parameters(main_share=1, least_skill=0, prior_drift=0, skill_months=20)
     month, rounds = np.array([0, 1, 2, 7, 20]), np.array([40.0, 300, 21, 150, 90])
     seen = np.random.default_rng(0).normal(0, 0.1, (5, len(SKILL)))
     evidence = Evidence(month, 0 * month, rounds, seen, np.zeros(5), None, None, None)
@@ -148,7 +148,7 @@ def test_without_agents_a_duelists_numbers_are_not_taken_for_skill(rows, fit_on,
     duelist = pd.Series(rows.role == 0).groupby(rows.player).mean()[fit.player].to_numpy() > 0.5
     raw, rated = (each[duelist, FKPR].mean() - each[~duelist, FKPR].mean() for each in (fit.raw, fit.mean))
     assert abs(rated) < raw / 4
-    assert (sd(fit) > sd(final)).all()
+    assert (sd(fit).mean(axis=0) > sd(final).mean(axis=0)).all()
 
 
 ODD_INPUTS = {

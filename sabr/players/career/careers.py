@@ -22,7 +22,7 @@ class Careers:
     """The arrays have the rows of `evidence`."""
 
     evidence: Evidence
-    background: Floats  # what the player's roles so far add to the prior level
+    background: Floats  # what the player's roles so far add to the prior mean
     following: Ints  # the same player's next row, or -1
     filtered: Normal
     smoothed: Normal
@@ -81,4 +81,4 @@ def _with_background(evidence: Evidence, p: Parameters) -> tuple[Evidence, Float
     so_far = so_far.groupby(evidence.player).cumsum()
     edge = p.duelist_edge * (so_far["duelist"] / (so_far["all"] + p.role_rounds)).to_numpy()
     skill = evidence.skill - np.outer(edge, SKILL_PER_ROUND)
-    return replace(evidence, skill=skill, level=evidence.level + edge), edge
+    return replace(evidence, skill=skill, prior=evidence.prior + edge), edge

@@ -38,8 +38,8 @@ class Evidence:
     month: Ints
     player: Ints
     rounds: Floats
-    skill: Floats  # (rows, measures) what the maps say of skill, counted from `level`
-    level: Floats  # in rounds a map
+    skill: Floats  # (rows, measures) what the maps say of skill, counted from the prior mean
+    prior: Floats  # that mean, in rounds a map
     duelist_rounds: Floats  # beyond the usual share
     pattern: Ints  # of the gaps in the last map
     # (rows, 7, stats) sums of rounds times: 1, the measures, what each of CONTEXTS added, the agent's squared
@@ -64,6 +64,7 @@ def adjust(
     known = ~np.isnan(measures)
     measures[~known], rounds = 0, known * rows.rounds[:, None]
 
+    # Take out the agent and the map, and learn from what is left of them.
     agent = _built_in(rows.baseline, side, p)
     excess = measures - agent - _outer(p.margin_share * np.nan_to_num(rows.margin), WINNING)
     teaching = rounds * ((len(player) >= p.crowd) / TYPICAL_ROUNDS)
@@ -72,11 +73,13 @@ def adjust(
     pattern = gaps.patterns(known, rows.baseline >= 0)
     excess = gaps.filled(excess - arena, pattern)
 
-    company, level = np.zeros((2, len(rows))) if controlled else _company(rows, side, levels, p)
+    # Add back the company, and sum by player.
+    company, prior = np.zeros((2, len(rows))) if controlled else _company(rows, side, levels, p)
     weight = known.any(axis=1) * rows.rounds
     total, as_duelist = _sums(place, np.column_stack([weight, weight * _MORE_DUELIST[rows.role]])).T
-    skill = _sums(place, weight[:, None] * (excess + _outer(company - level, SKILL_PER_ROUND)))
+    skill = _sums(place, weight[:, None] * (excess + _outer(company - prior, SKILL_PER_ROUND)))
 
+    # The rest only explains ratings and rates single maps.
     slopes = strength_slopes(controlled, p)
     context = [_outer(rows.opponent_strength, slopes[0]), _outer(rows.team_strength, slopes[1])]
     context += [(agent + learned)[:, :RATED], arena[:, :RATED]]
@@ -89,7 +92,7 @@ def adjust(
         player=player,
         rounds=total,
         skill=_without_routs(skill / np.maximum(total, 1)[:, None], p),
-        level=group_means(place, level),
+        prior=group_means(place, prior),
         duelist_rounds=as_duelist,
         pattern=last_pattern,
         record=np.stack([_sums(place, rounds[:, :RATED] * part) for part in parts], axis=1),
@@ -97,7 +100,7 @@ def adjust(
     return Month(agents, maps, evidence, adjusted)
 
 
-def prior_level(worth: Floats, level: Floats, p: Parameters) -> Floats:
+def prior_mean(worth: Floats, level: Floats, p: Parameters) -> Floats:
     """The skill that layer 1 expects of a player, in rounds a map."""
     return p.skill_share * (level + p.worth_share * (worth - level))
 
@@ -119,7 +122,7 @@ def _built_in(baseline: Ints, side: Ints, p: Parameters) -> Floats:
 
 
 def _company(rows: Observations, side: Ints, levels: Levels, p: Parameters) -> tuple[Floats, Floats]:
-    """By row, in rounds a map: the skill that its box score is set against, and the player's prior level.
+    """By row, in rounds a map: the skill that its box score is set against, and the player's prior mean.
 
     With the whole margin taken out, that is the team's mean. With none, it is mostly the opponents'.
     """
@@ -127,7 +130,7 @@ def _company(rows: Observations, side: Ints, levels: Levels, p: Parameters) -> t
     worth = np.where(np.isnan(worth), rows.team_strength, worth)
     team, level = group_means(side, worth)[side], np.where(np.isnan(level), rows.opponent_strength, level)
     company = team + (1 - p.margin_share) * OPPONENTS_WEIGHT * (rows.opponent_strength - team)
-    return p.skill_share * company, prior_level(worth, level, p)
+    return p.skill_share * company, prior_mean(worth, level, p)
 
 
 def _without_routs(skill: Floats, p: Parameters) -> Floats:

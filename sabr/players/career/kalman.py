@@ -1,4 +1,4 @@
-"""A Kalman filter and a Rauch-Tung-Striebel smoother of each player's skill about their level.
+"""A Kalman filter and a Rauch-Tung-Striebel smoother of each player's skill about its prior mean.
 
     skill(t + 1) = fade * skill(t) + N(0, (1 - fade^2) SKILL)
     a month's evidence = skill + N(0, form_share * SKILL + NOISE / rounds)
@@ -47,17 +47,17 @@ def update(skill: Normal, seen: Floats, rounds: Floats, p: Parameters) -> Normal
     return Normal(skill.mean + variance * precision * (seen - skill.mean), variance)
 
 
-def look_back(skill: Normal, level: Floats, later: Normal, months: Floats, p: Parameters) -> Normal:
-    """One smoothing step, from a belief `months` later. That and the result include the level.
+def look_back(skill: Normal, prior: Floats, later: Normal, months: Floats, p: Parameters) -> Normal:
+    """One smoothing step, from a belief `months` later. That and the result include the prior mean.
 
-    So a later move of the level counts as news of the past too, beyond what the level's own drift explains.
+    So a later move of that mean counts as news of the past too, beyond what its own drift explains.
     """
-    expected, from_level = predict(skill, months, p), np.outer(level, ONE_ROUND)
+    expected, from_prior = predict(skill, months, p), np.outer(prior, ONE_ROUND)
     variance = expected.variance + np.outer(
-        np.minimum(months, p.skill_months), (p.level_drift * ONE_ROUND) ** 2
+        np.minimum(months, p.skill_months), (p.prior_drift * ONE_ROUND) ** 2
     )
     gain = _fade(months, p) * skill.variance / variance
-    mean = skill.mean + from_level + gain * (later.mean - expected.mean - from_level)
+    mean = skill.mean + from_prior + gain * (later.mean - expected.mean - from_prior)
     return Normal(mean, skill.variance + gain**2 * (later.variance - variance))
 
 
@@ -80,7 +80,7 @@ def smoothed(evidence: Evidence, skill: Normal, following: Ints, p: Parameters) 
     for rows in reversed(runs(evidence.month)):
         later = result.at(following[rows])
         step = look_back(
-            Normal(skill.mean[rows], skill.variance[rows]), evidence.level[rows], later, months[rows], p
+            Normal(skill.mean[rows], skill.variance[rows]), evidence.prior[rows], later, months[rows], p
         )
         result.mean[rows], result.variance[rows] = step
     return result

@@ -22,7 +22,7 @@ class Parameters:
     # Skill about that mean, and form, which lasts a month
     main_share: float = 0.6  # of the variance on skill's main axis is left by that mean; tuned
     skill_months: float = 200.0  # skill fades by 1/e in this time; tuned
-    level_drift: float = 0.09  # sd of a month's real change in that mean; about layer 1's drift of worth
+    prior_drift: float = 0.09  # sd of a month's real change in that mean; about layer 1's drift of worth
     form_share: float = 0.15  # the variance of form over that of skill; tuned
     least_skill: float = 0.0015  # the least variance on any axis, over that of a round of luck; tuned
 

@@ -12,7 +12,7 @@ from sabr.measures import LINK_SLOPE, RATED, to_rates
 from sabr.memo import Memo
 from sabr.players.career import gaps, kalman
 from sabr.players.career.careers import Careers, follow
-from sabr.players.career.context import prior_level, strength_slopes
+from sabr.players.career.context import prior_mean, strength_slopes
 from sabr.players.career.parameters import Parameters
 from sabr.players.fit import CONTEXTS, Period, PlayerFit, empty_fit
 from sabr.players.observations import Observations
@@ -40,8 +40,7 @@ def rate(rows: Observations, levels: Levels, settings: Settings, memo: Memo) -> 
         return lambda period: empty_fit()
     levels = no_levels() if settings.own_team_control else levels
     careers = follow(rows, levels, settings.own_team_control, PARAMETERS, memo)
-    # Effects are counted from the average opponent of the latest year.
-    average = rows.opponent_strength[rows.day.searchsorted(rows.day[-1] - 365) :].mean()
+    average = rows.between(rows.day[-1] - 365, np.inf).opponent_strength.mean()
     return _Fitter(rows, levels, careers, average, settings.own_team_control, PARAMETERS).fit
 
 
@@ -50,8 +49,8 @@ class _Fitter:
     rows: Observations
     levels: Levels
     careers: Careers
-    average: float
-    controlled: bool
+    average: float  # the strength of the opponents from whom effects are counted
+    controlled: bool  # for the strength of the player's own team
     p: Parameters
 
     @property
@@ -66,15 +65,15 @@ class _Fitter:
             return empty_fit()
         row = careers.latest(player, month)
         worth, level, level_variance = self.levels.in_month(month).of(player)
-        level = prior_level(worth, level, self.p) + careers.background[row]
-        level = np.where(np.isnan(level), evidence.level[row], level)
+        prior = prior_mean(worth, level, self.p) + careers.background[row]
+        prior = np.where(np.isnan(prior), evidence.prior[row], prior)
         skill = kalman.predict(careers.filtered.at(row), month - evidence.month[row], self.p)
         later = careers.following[row]
         months = np.where(later < 0, np.inf, evidence.month[later] - month)
-        hindsight = kalman.look_back(skill, level, careers.smoothed.at(later), months, self.p)
+        hindsight = kalman.look_back(skill, prior, careers.smoothed.at(later), months, self.p)
 
-        mean, origin = skill.mean @ _FROM_AXES + np.outer(level, _ONE_ROUND), -self.usual_company.sum(axis=0)
-        from_average = (level - self.p.skill_share * self.average) * (not self.controlled)
+        mean, origin = skill.mean @ _FROM_AXES + np.outer(prior, _ONE_ROUND), -self.usual_company.sum(axis=0)
+        from_average = (prior - self.p.skill_share * self.average) * (not self.controlled)
         of_level = np.column_stack([self.p.skill_share**2 * np.nan_to_num(level_variance), from_average**2])
         recent = self.rows.between(period.month_start, period.stop)
         adjusted = np.asarray(careers.adjusted.get(month, np.zeros((0, RATED))))[: len(recent)] * LINK_SLOPE

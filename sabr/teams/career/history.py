@@ -51,10 +51,8 @@ class History:
 def replay(squads: Squads, p: Parameters, memo: Memo) -> History:
     whole, nothing = np.zeros(0, dtype=np.int64), np.zeros((0, 0))
     members = Members(nothing, nothing, np.zeros((0, SQUAD_SIZE)), whole, whole, np.zeros(0), whole)
-    belief, parts = (
-        Belief(members, Effects(np.floor(squads.day[0, 0]), np.zeros(0), nothing), 0, np.zeros(0)),
-        [],
-    )
+    shared = Effects(np.floor(squads.day[0, 0]), np.zeros(0), nothing)
+    belief, parts = Belief(members, shared, 0, np.zeros(0)), []
     for rows in runs(to_months(squads.day[:, 0]) // _CHECKPOINT_MONTHS):
         parts.append(memo(walk, belief, squads[rows], p))
         belief = parts[-1].belief

@@ -31,12 +31,14 @@ def rate(stream: MatchStream, now: float, settings: Settings, memo: Memo) -> Tea
     state, decay = kalman.predict(belief.members, fielded, p)
     worth, strength = state.mean[:, 0] @ shared.mean, state.mean[:, 0].sum(axis=1)
     own_variance = state.variance[:, 0]
+    # A square root of the effects' covariance turns loadings into errors that teams share.
     values, vectors = np.linalg.eigh(shared.covariance)
     loadings = (strength - belief.centre) @ vectors * np.sqrt(np.maximum(values, 0))
 
     before, after, current = (_rating(members) for members in (trace.before, trace.after, worth))
     player_worth, player_sd = _players(replace(belief, effects=shared), p)
     lineup = fielded.player[:, 0, STARTERS]
+    # NOBODY is the lowest code, so this is an empty seat wherever there is one.
     vacant = np.take_along_axis(worth[:, STARTERS], lineup.argmin(axis=1)[:, None], axis=1)[:, 0]
     return TeamRatings(
         before=before,
@@ -64,7 +66,7 @@ def _rating(members: Floats) -> Floats:
 
 
 def _transfers(trace: Trace, squads: Squads, previous: Ints) -> Floats:
-    """The worth of those who joined, less that which those who left had after the team's previous series."""
+    """The worth of those who joined, less the leavers' worth after the team's previous series."""
     old, old_worth = (each.reshape(-1, SQUAD_SIZE)[previous] for each in (squads.member, trace.after))
     stayed = squads.source.reshape(-1, SQUAD_SIZE, 1) == old[:, None]
     joined = (trace.before.reshape(old.shape) * ~stayed.any(axis=2)).sum(axis=1)
