@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from sabr.allocator import return_freed_memory
 from sabr.cache import content_key, model_version, one_blas_thread, shared_cache
 from sabr.errors import SabrError
 from sabr.home import home
@@ -83,6 +84,7 @@ class Ratings:
     def _release(self) -> None:
         self.once = Once()
         self.results.release()
+        return_freed_memory()
 
 
 def open_ratings(dataset: Dataset, settings: Settings, as_of: pd.Timestamp | None = None) -> Ratings:

@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
-from sabr.allocator import return_freed_memory
-
 # A page is waited for this long at most.
 PATIENCE_SECONDS = 20
 
@@ -52,6 +50,5 @@ class Room:
         for key, resident in counted.items():
             if excess > 0 and not resident.is_busy:
                 self._residents.pop(key).release()
-                return_freed_memory()
                 excess -= resident.share
         return excess <= 1e-9

@@ -111,10 +111,9 @@ class Results:
     def _read(self, name: str) -> pa.Table | None:
         for file in self._files(name):
             with suppress(OSError):
-                content = _mapped(file)
-                if file.name == _file_name(name, content):
-                    return pa.ipc.open_file(content).read_all()
-                del content  # Windows cannot remove a mapped file.
+                # Mapped afresh after the check, so that only the pages that are read take memory.
+                if file.name == _file_name(name, _mapped(file)):
+                    return pa.ipc.open_file(_mapped(file)).read_all()
                 file.unlink()
         return None
 
