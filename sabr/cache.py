@@ -29,7 +29,8 @@ from xxhash import xxh3_128
 from sabr.home import cache_folder
 
 DISK_LIMIT = 2 * 2**30
-MEMORY_LIMIT = 256 * 2**20
+# One model's steps on 600,000 rows, which a new as-of date then need not read from disk.
+MEMORY_LIMIT = 160 * 2**20
 LAYOUT_ONLY = {"ui", "commands", "dashboard"}
 
 Result = TypeVar("Result")

@@ -21,7 +21,7 @@ from sabr.pipeline.run import Progress, Run
 from sabr.settings import Settings
 from sabr.store.results import Results, results_folder
 
-MAX_OPEN = 16
+MAX_OPEN = 8
 # The runs in memory hold this many player-map rows together, at some 700 bytes each.
 ROWS_IN_MEMORY = 800_000
 RUNS_IN_MEMORY = 8
