@@ -2,6 +2,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from sabr.home import dashboard_folder
@@ -63,6 +64,8 @@ def visit(monkeypatch):
     """Opens a page, fails if it raised, and gives the HTML of its panels, less links and quoted input."""
     shown = []
     monkeypatch.setattr(panel, "_component", lambda: lambda data, **_: shown.append(data["html"]))
+    # Otherwise every visit scans all installed packages for components, which takes longer than the page.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
 
     def open_page(page, /, **parameters):
         shown.clear()
