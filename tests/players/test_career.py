@@ -148,7 +148,8 @@ def test_without_agents_a_duelists_numbers_are_not_taken_for_skill(rows, fit_on,
     duelist = pd.Series(rows.role == 0).groupby(rows.player).mean()[fit.player].to_numpy() > 0.5
     raw, rated = (each[duelist, FKPR].mean() - each[~duelist, FKPR].mean() for each in (fit.raw, fit.mean))
     assert abs(rated) < raw / 4
-    assert (sd(fit).mean(axis=0) > sd(final).mean(axis=0)).all()
+    # KAST is left out, as it hardly depends on the agent.
+    assert np.delete(sd(fit) > sd(final), KAST, axis=1).all()
 
 
 ODD_INPUTS = {
