@@ -3,8 +3,6 @@ from tempfile import mkdtemp
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from sabr.api import data
 from sabr.errors import SabrError
@@ -28,8 +26,7 @@ def test_order_and_types(tmp_path):
     }
 
 
-@settings(max_examples=2, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(seed=st.integers(0, 1000), order=st.permutations(range(3)))
+@pytest.mark.parametrize(("seed", "order"), [(0, (2, 0, 1)), (1, (2, 1, 0))])
 def test_row_order_file_order_and_sides_change_nothing(tmp_path, monkeypatch, seed, order):
     def imported(frames):
         monkeypatch.setenv("SABR_HOME", mkdtemp(dir=tmp_path))
@@ -43,7 +40,8 @@ def test_row_order_file_order_and_sides_change_nothing(tmp_path, monkeypatch, se
     turned = [plain[0], *(frame.rename(columns=other_side) for frame in plain[1:])]
     version, expected = imported(plain)
     shuffled_version, shuffled = imported(turned[n].sample(frac=1, random_state=seed) for n in order)
-    assert shuffled_version == version
+    # The version also covers the order of two files that share a match, as the later may correct the earlier.
+    assert (shuffled_version == version) == (order.index(0) < order.index(1))
     assert_same_league(shuffled, expected)
 
 
