@@ -143,13 +143,12 @@ def test_a_player_without_adr_is_rated_in_it_through_kills(rows, fit_on, final):
     assert (sd(fit)[affected, ADR] > sd(final)[affected, ADR]).all()
 
 
-def test_without_agents_a_duelists_numbers_are_not_taken_for_skill(rows, fit_on, final):
+def test_without_agents_a_duelists_numbers_are_not_taken_for_skill(rows, fit_on):
     fit = fit_on(without_agents(rows))
     duelist = pd.Series(rows.role == 0).groupby(rows.player).mean()[fit.player].to_numpy() > 0.5
     raw, rated = (each[duelist, FKPR].mean() - each[~duelist, FKPR].mean() for each in (fit.raw, fit.mean))
     assert abs(rated) < raw / 4
-    # KAST is left out, as it hardly depends on the agent.
-    assert np.delete(sd(fit) > sd(final), KAST, axis=1).all()
+    assert (sd(fit) > sd(fit_on(replace(rows, role=without_agents(rows).role)))).all()
 
 
 ODD_INPUTS = {
