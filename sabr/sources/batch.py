@@ -108,6 +108,12 @@ def _note_doubts(grains: Grains, reading: Reading) -> None:
     for name, table, known in (("agent", grains.players, codes.AGENTS), ("map", grains.maps, codes.MAPS)):
         if name in table and (new := sorted(set(table[name].dropna().unique()) - known - {""})):
             reading.notes.append(f"{reading.origin}: unknown {name}s were kept as written: {_some(new)}.")
+    undecided = with_results(grains.series, grains.maps)[list(RESULT)].sum(axis=1) == 0
+    if len(ids := grains.series.loc[undecided & grains.any_map(grains.maps["unread"]), "match_id"]):
+        reading.notes.append(
+            f"{reading.origin}: these matches have no result, as a map that could decide it has no score: "
+            f"{_some(ids.tolist())}."
+        )
     kind = grains.series["kind"]
     if (kind == "scrim").any() and len(unmarked := grains.series.loc[kind == "", "match_id"]):
         reading.notes.append(

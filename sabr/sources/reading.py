@@ -15,6 +15,7 @@ from sabr.sources.layout import EXTRAS, PLAYER
 
 SET_ASIDE = {"file": "str", "row": "int64", "column": "str", "value": "str", "reason": "str"}
 REPEATED = "repeats an earlier row"
+OVERFLOW = "after the last"  # stands for the column of a cell that is beyond the last header
 _MOST_WRONG = 0.05
 # Fewer are slips, even in a small file.
 _FEWEST_FAULTS = 4
@@ -134,7 +135,7 @@ def refusal(causes: list[str], problems: pd.DataFrame, most_lines: int = 20) -> 
 
 def _is_misread(name: str, wrong: pd.DataFrame, cells: int) -> bool:
     # One wrong score or date is one fault, however many of its match's rows repeat it.
-    by_row = name in PLAYER or len(wrong) > _ROWS_OF_A_MATCH or wrong["match_id"].isna().all()
+    by_row = name in (*PLAYER, OVERFLOW) or len(wrong) > _ROWS_OF_A_MATCH or wrong["match_id"].isna().all()
     faults = len(wrong if by_row else wrong.drop_duplicates(["match_id", "value", "reason"]))
     share = len(wrong) / max(cells, 1)
     return (faults >= _FEWEST_FAULTS and share > _MOST_WRONG) or (faults > 1 and share >= 0.5)

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from sabr.api import data
 from sabr.sources.paths import Reader
 from sabr.sources.reading import BadValuesError
-from tests.fixtures.matches import maps, player_maps, read, save, season, series
+from tests.fixtures.matches import load, maps, player_maps, read, results, save, season, series
 
 STATS = ["kills", "deaths", "assists", "adr", "kast", "first_kills"]
 
@@ -115,6 +116,34 @@ def test_an_unreadable_score_leaves_the_rest_of_the_result(file):
         [2, 1],
     ]
     assert batch.set_aside["value"].tolist() == ["31", "?2", "?2", "?2", "2-0"]
+
+
+@pytest.mark.parametrize("rows_of", [maps, player_maps])
+@pytest.mark.parametrize(
+    ("number", "slip"),
+    [
+        (3, {"match_id": ""}),
+        (3, {"opponent": "Foxes"}),
+        (3, {"map_number": 2}),
+        (3, {"map": "Haven,x"}),
+        (3, {"team_rounds": "", "opponent_rounds": ""}),
+        (1, {"match_id": "", "date": "", "team": "", "opponent": ""}),
+    ],
+)
+def test_a_lost_map_does_not_turn_a_win_into_a_draw(file, rows_of, number, slip):
+    rows = rows_of().astype(object)
+    rows.loc[rows["map_number"] == number, list(slip)] = list(slip.values())
+    others = [rows_of(n, "Herons", "Wrens") for n in range(2, 10)]
+    file.write_text(pd.concat([rows, *others]).to_csv(index=False).replace('"', ""))
+    report = data.import_files(file)
+    assert results()[:2] == [("1", "Kites", 0, 0, "Owls"), ("2", "Herons", 2, 1, "Wrens")]
+    assert report.notes[-1].endswith("has no score: 1.")
+
+
+def test_a_lost_map_that_cannot_change_the_winner_leaves_the_result(file):
+    sweep = edited(maps(scores=((13, 1), (13, 2), (13, 3))), 2, match_id="")
+    load(file, sweep, maps(2, "Herons", "Wrens", ((13, 1), (1, 13))))
+    assert results() == [("1", "Kites", 0, 2, "Owls"), ("2", "Herons", 1, 1, "Wrens")]
 
 
 def test_a_second_match_under_one_id_does_not_join_the_first(file):

@@ -9,7 +9,8 @@ import pandas as pd
 from sabr.arrays import Flags
 from sabr.league import BOX_SCORE, DETAILS
 from sabr.sources.checks.agreement import one_row_each
-from sabr.sources.checks.lines import as_lines
+from sabr.sources.checks.lines import as_lines, in_their_series
+from sabr.sources.checks.lost_maps import with_lost_maps
 from sabr.sources.checks.map_numbers import on_their_maps, without_strays
 from sabr.sources.checks.same_match import facing_one_way, with_one_date
 from sabr.sources.checks.written_scores import with_checked_scores, without_half_scores
@@ -52,7 +53,8 @@ class Grains:
 def split_grains(rows: pd.DataFrame, reading: Reading) -> Grains:
     """Each row may be of any grain, and written from either team's side."""
     rows = _with_players(rows.reset_index(drop=True), reading)
-    lines, line_of_row = as_lines(rows, reading)
+    written, line_of_row = as_lines(rows, reading)
+    lines = in_their_series(written, reading)
     for check in (with_checked_scores, facing_one_way, with_one_date, without_strays):
         lines = check(lines, reading)
 
@@ -64,6 +66,8 @@ def split_grains(rows: pd.DataFrame, reading: Reading) -> Grains:
     game = group_codes(lines["series"], lines["map_number"])
     maps = one_row_each(lines, game, ["series", *MAP, "pick"], "map", reading)
     maps = without_half_scores(maps, ROUNDS, np.bincount(game, lines["lost_rounds"]) > 0, reading)
+    has_players = np.bincount(lines["series"], lines["has_players"], len(series)) > 0
+    maps = with_lost_maps(maps, series, written.drop(lines.index), has_players, reading)
 
     game_of_line, side_of_line = seats = np.full((2, line_of_row.max(initial=-1) + 1), -1)
     seats[:, lines.index] = np.where(lines["has_players"], [game, lines["side"]], -1)

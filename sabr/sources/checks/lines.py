@@ -14,7 +14,7 @@ _STOCK_TEAM = r"(team ?[12ab]|tb[ad])?"
 
 
 def as_lines(rows: pd.DataFrame, reading: Reading) -> tuple[pd.DataFrame, Ints]:
-    """The lines that name a match, and each row's line as a value of their index.
+    """The lines, and each row's line as a value of their index.
 
     A line has the `file` and `row` of its first row, `span` (how many rows) and `has_players`.
     """
@@ -23,8 +23,7 @@ def as_lines(rows: pd.DataFrame, reading: Reading) -> tuple[pd.DataFrame, Ints]:
     line_of_row = np.cumsum(first) - 1
     lines = with_columns(rows.loc[first, rows.columns.intersection([*_CONTEXT, "file", "row"])], _CONTEXT)
     lines = lines.reset_index(drop=True).assign(span=np.bincount(line_of_row), has_players=has_player[first])
-    lines = _placed(_without_repeats(lines, reading), reading)
-    return lines.assign(series=group_codes(lines["match_id"]), pick=_picks(lines)), line_of_row
+    return _without_repeats(lines.assign(pick=_picks(lines)), reading), line_of_row
 
 
 def _starts_of_runs(rows: pd.DataFrame, has_player: Flags) -> Flags:
@@ -47,7 +46,8 @@ def _without_repeats(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     return only(lines, ~repeated)
 
 
-def _placed(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+def in_their_series(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """The lines that name a match, each with that match's number as `series`."""
     placed = is_known(lines["match_id"])
     loose = lines[~placed]
     stock = np.all([matching(loose[side], _STOCK_TEAM) for side in SIDES], axis=0)
@@ -55,7 +55,7 @@ def _placed(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     wrong = has_content | ~stock & loose["date"].notna()
     reading.set_aside(loose, wrong, "match_id", "must name the match")
     reading.skipped["placeholder row"] += int((~wrong & is_known(loose["team"])).sum())
-    return only(lines, placed)
+    return only(lines, placed).assign(series=group_codes(lines["match_id"][placed]))
 
 
 def _picks(lines: pd.DataFrame) -> np.ndarray:

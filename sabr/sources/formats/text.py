@@ -11,7 +11,8 @@ import pandas as pd
 
 from sabr.errors import SabrError
 from sabr.sources import limits
-from sabr.sources.reading import Column, Reading
+from sabr.sources.headers import column_of
+from sabr.sources.reading import OVERFLOW, Column, Reading
 from sabr.sources.tables import TITLE_ROWS, NoHeaderError, Table, header_row
 
 _DELIMITERS = ",;\t|"
@@ -60,13 +61,16 @@ def read_text_table(path: Path, origin: str, reading: Reading, telling_headers: 
     if b'"' in content:
         _check_quotes(cells, origin, delimiter)
     spare = cells.pop(cells.columns[-1])
+    table = Table(origin, cells.set_axis(header, axis="columns"))
     shifted = (spare != "").to_numpy()
     if shifted.any():
         reason = f"is beyond the last header. Put quotes around any cell that holds {delimiter!r}"
-        reading.columns[origin, "after the last"] = Column("after the last", len(cells), str)
-        places = pd.DataFrame({"file": origin, "row": cells.index})
-        reading.set_aside(places, shifted, "after the last", reason, spare[shifted])
-    return Table(origin, cells.set_axis(header, axis="columns")).only(~shifted)
+        reading.columns[origin, OVERFLOW] = Column(OVERFLOW, len(cells), str)
+        # The id is usually ahead of the shift, and then says which match has lost a row.
+        ids = next((table.texts(name) for name in header if column_of(name) == "match_id"), "")
+        places = pd.DataFrame({"file": origin, "row": cells.index, "match_id": ids})
+        reading.set_aside(places, shifted, OVERFLOW, reason, spare[shifted])
+    return table.only(~shifted)
 
 
 def _check_quotes(cells: pd.DataFrame, origin: str, delimiter: str) -> None:
