@@ -33,7 +33,11 @@ def test_row_order_file_order_and_sides_change_nothing(tmp_path, monkeypatch, se
         data.import_files([save(tmp_path / f"{n}.csv", frame) for n, frame in enumerate(frames)])
         return current_snapshot().version, league()
 
-    plain = [season(), maps(9, picked_by=["Owls", "Kites", ""]), series(12, team_region="EMEA")]
+    plain = [
+        season(),
+        maps(9, picked_by=["Owls", "Kites", ""]),
+        series(12, date="2025-05-01", team_region="EMEA"),
+    ]
     other_side = {"team": "opponent", "team_rounds": "opponent_rounds", "team_maps": "opponent_maps"}
     other_side |= {"team_region": "opponent_region"}
     other_side |= {theirs: ours for ours, theirs in other_side.items()}
