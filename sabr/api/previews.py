@@ -14,7 +14,7 @@ from sabr.pipeline.ratings import Ratings
 
 MAX_STEPS = MAX_POOL
 RECENT = pd.Timedelta(days=180)
-# In log-odds. It brings sweeps up from 53% of best-of-threes to the 57% of tier 1 in 2023 and 2024.
+# In log-odds. Without it, sweeps would be too rare; docs/events.md has the figures.
 FORM_SD = 0.6
 PISTOL_ROUNDS = [1, 13]
 

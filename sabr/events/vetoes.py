@@ -138,6 +138,8 @@ def _habits(sums: Floats) -> Floats:
     """Shrunk rates of each choice and the shrunk mean margin, at each memory, as one axis of features."""
     start = np.array([*[(USUAL_RATE, 1)] * len(KINDS), (0, EVEN_MAPS)]).T[..., None]
     rates = (sums[:, :, 0] + start[0]) / (sums[:, :, 1] + start[1])
+    # The arcsine stretches the ends of a rate, so that "never" tells more than "seldom".
+    rates[:, :, : len(KINDS)] = np.arcsin(np.sqrt(rates[:, :, : len(KINDS)]))
     return rates.reshape(*rates.shape[:2], -1)
 
 

@@ -101,9 +101,8 @@ def test_forecasts_are_calibrated_in_a_simulated_league(options, bins):
     assert rows["case"].nunique() > 40
     for _, group in rows.groupby(np.searchsorted(bins, rows["SABR"])):
         chance = group["SABR"]
-        # Three standard errors, or the one point to which pages round.
-        allowed = max(3 * np.sqrt((chance * (1 - chance)).sum()) / len(group), 0.01)
-        assert group["chosen"].mean() == pytest.approx(chance.mean(), abs=allowed)
+        standard_error = np.sqrt((chance * (1 - chance)).sum()) / len(group)
+        assert group["chosen"].mean() == pytest.approx(chance.mean(), abs=3 * standard_error)
     came_true = rows[rows["chosen"]]
     assert np.log(came_true["SABR"] / came_true["Uniform"]).mean() > 0
 
