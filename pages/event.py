@@ -25,11 +25,11 @@ if not (known["event"] == name).any():
     st.stop()
 
 event = events.stored_event(view.career, name)
-summary = event.summary
+summary, series = event.summary, view.ratings.rows("series", event=name)[::-1]
 about = [markup.tag(summary.region), words.period(summary.start, summary.end)]
 about += [words.counted(summary.teams, "team"), words.counted(summary.series, "series")]
 running = sections.is_running(view, summary)
-state = "In progress" if running else "No final is stored"
+state = sections.progress(summary) if running else "No final is stored"
 show(markup.hero(name, about, above=f"Champion: {summary.champion}" if summary.champion_id else state))
 tab = url.tab(["Bracket", "Players", "Series", "Picks"])
 
@@ -38,7 +38,6 @@ if tab == "Players":
 elif tab == "Picks":
     show(sections.picks(view, name))
 elif tab == "Series":
-    series = view.ratings.rows("series", event=name)[::-1]
     rows, pager = url.page_of(len(series), SERIES_A_PAGE)
     show(
         sections.upsets(view, series),
@@ -48,7 +47,7 @@ elif tab == "Series":
     pager()
 elif not any(event.series["stage"]):
     show(markup.note("This event has no stage names, so it has no bracket, placings or title odds."))
-    show(series_list(view, view.ratings.rows("series", event=name)[::-1].head(SERIES_A_PAGE)))
+    show(series_list(view, series.head(SERIES_A_PAGE)))
 else:
     odds = event.odds(brackets.fixed_results()) if running else None
     standing, chart = st.columns(2, gap="large")

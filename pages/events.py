@@ -9,7 +9,7 @@ from sabr.ui import markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
-from sabr.ui.sections.event import is_running
+from sabr.ui.sections.event import is_running, progress
 from sabr.ui.sections.fixtures import coming_matches
 
 EVENTS_A_PAGE = 30
@@ -37,7 +37,7 @@ with st.container(horizontal=True):
 
 def champion(row: Any) -> str:
     if not row.champion_id:
-        return markup.badge("In progress" if row.series else "To come") if row.running else words.MISSING
+        return markup.badge(progress(row)) if row.running else words.MISSING
     name = markup.link(row.champion, view.href("team", team=row.champion_id), "name")
     return name + markup.small(f"2nd: {row.runner_up}")
 

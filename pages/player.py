@@ -44,6 +44,9 @@ match tab:
             reasons.steps(rating.iloc[0]) if len(rating) else markup.note("There is no rating on this date.")
         )
     case "Agents and maps":
-        show(markup.grid(ordinary_stats(view, player=person.player_id)), player_maps.splits(view, maps))
+        show(
+            markup.grid(ordinary_stats(view, player=person.player_id)),
+            player_maps.splits(view, person.player_id, maps),
+        )
     case "Match log":
         player_maps.match_log(view, maps)

@@ -10,8 +10,7 @@ import pandas as pd
 from sabr.api import matchups, queries
 from sabr.game import INTERNATIONAL
 from sabr.pipeline.ratings import Ratings
-from sabr.rankings.comparison import chances_better as chances_better
-from sabr.rankings.comparison import most_alike
+from sabr.rankings.comparison import EFFECTS, most_alike
 
 # No source states a tier. An event is tier 1 if this share of its play is by teams that were at an
 # international event that year or the year before.
@@ -68,16 +67,28 @@ def matching(players: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
 
 def ranked(ratings: Ratings, players: pd.DataFrame, order: str, holder_id: str | None) -> pd.DataFrame:
     """Rows of `rosters.for_seat` with the `chance` of a real gain, by "gain", "chance" or "likeness"."""
-    players = players.assign(chance=chance_above_zero(players["gain"], players["gain_sd"]), likeness=np.nan)
-    if order == "likeness" and len(holder := ratings.rows("leaderboard", player_id=holder_id or "")):
-        alike = most_alike(holder.iloc[0], ratings.table("leaderboard"), ratings.table("loadings")["pool_sd"])
-        players["likeness"] = -alike.set_index("player_id")["distance"].reindex(players.index)
+    players = players.assign(chance=chance_above_zero(players["gain"], players["gain_sd"]))
+    if order == "likeness":
+        players["likeness"] = _likeness(ratings, holder_id).reindex(players.index)
     return players.sort_values([order, "gain"], ascending=False)
 
 
 def chance_above_zero(mean: Any, sd: Any) -> Any:
     """Of a normal variable."""
     return np.vectorize(math.erfc, otypes=[float])(-mean / np.maximum(sd, 1e-12) / math.sqrt(2)) / 2
+
+
+def _likeness(ratings: Ratings, player_id: str | None) -> pd.Series:
+    """By id, from everyone's latest adjusted stats, however old. Empty if this player never had any."""
+    sql = f"""
+        SELECT DISTINCT ON (player_id) player_id, {", ".join(EFFECTS)} FROM trajectories
+        ORDER BY player_id, as_of DESC
+    """
+    latest = ratings.results.query(["trajectories"], sql).set_index("player_id", drop=False)
+    if player_id not in latest.index:
+        return pd.Series(dtype=float)
+    alike = most_alike(latest.loc[player_id], latest, ratings.table("loadings")["pool_sd"])
+    return -alike.set_index("player_id")["distance"]
 
 
 def _profiles(ratings: Ratings) -> pd.DataFrame:

@@ -30,14 +30,17 @@ def months(team_id: str, day: pd.Timestamp) -> tuple[Selection, Selection]:
 def changes(ratings: Ratings, latest: Selection, before: Selection) -> pd.DataFrame:
     """By player and `stat` of WATCHED: `value`, `maps`, the `change`, and whether that is `clear` of luck.
 
-    It is clear if it is beyond its 90% margin, which comes from how much the player's maps vary.
+    It is clear if both periods have `enough` maps and it is beyond its 90% margin, which comes from how much
+    the player's maps vary.
     """
     now, then = (_per_stat(ratings, selection) for selection in (latest, before))
     both = now.merge(then, "left", ["player_id", "player", "stat"], suffixes=("", "_before"))
     change = both["value"] - both["value_before"]
     error = np.sqrt(both["variance"] / both["maps"] + both["variance_before"] / both["maps_before"])
     enough = (both[["maps", "maps_before"]] >= MIN_MAPS_TO_JUDGE).all(axis=1)
-    return both.assign(change=change, z=change / error, clear=enough & (change.abs() > Z90 * error))
+    return both.assign(
+        change=change, z=change / error, enough=enough, clear=enough & (change.abs() > Z90 * error)
+    )
 
 
 def trends(ratings: Ratings, team_id: str) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from sabr.pipeline.catalog import EXPORTS, meaning
 from sabr.pipeline.dataset import Dataset, current_dataset
 from sabr.pipeline.ratings import Ratings, open_ratings
 from sabr.pipeline.run import Progress
-from sabr.rankings.comparison import waterfall
+from sabr.rankings.comparison import chances_better, waterfall
 from sabr.rankings.drift import without_drift
 from sabr.rankings.standing import with_intervals
 from sabr.teams.fit import START_RATING
@@ -15,6 +15,7 @@ __all__ = [
     "Dataset",
     "Progress",
     "Ratings",
+    "chances_better",
     "current_dataset",
     "meaning",
     "open_ratings",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -70,10 +71,18 @@ def known_team(view: View, team_id: str, parameter: str = "team") -> pd.Series:
     """The team's row of `teams`. Without one, the page ends with the reason and a search box."""
     found = view.ratings.rows("teams", team_id=team_id)
     if found.empty:
-        show(markup.note(view.absence("team", team_id)))
+        show(markup.note(_yet_to_play(view, team_id) or view.absence("team", team_id)))
         pick_team(view, "Find a team", lambda row: view.changed(**{parameter: row.team_id}))
         st.stop()
     return found.iloc[0]
+
+
+def _yet_to_play(view: View, team_id: str) -> str:
+    """Fixtures and brackets also link to teams that have no result."""
+    for table, side in product(("fixtures", "open_fixtures"), ("team", "opponent")):
+        for name in view.career.rows(table, **{f"{side}_id": team_id})[side].head(1):
+            return name and f"{name} has yet to play a series in this data, so it has no rating or odds."
+    return ""
 
 
 def _box(prompt: str, find: Callable[[str], list[Hit]], on_ink: bool = False) -> None:

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import sabr
+from tests.fixtures import matches
 from tests.fixtures.browser import cells, follow, settle
 
 CUP = "Sim 2026 World Cup"
@@ -112,3 +113,15 @@ def test_what_the_data_lacks_is_said(visit, tmp_path):
     assert "two different teams" in visit("matchup", team=ids["Ash"], opponent=ids["Ash"])
     too_early = visit("matchup", team=ids["Ash"], opponent=ids["Cedar"], as_of="2026-03-01")
     assert re.search("no team .* up to 1 Mar 2026", too_early) and "versus" not in too_early
+
+
+def test_a_fixture_of_a_team_that_has_never_played(visit, tmp_path):
+    changes = (
+        "INSERT INTO teams VALUES (3, 'Herons')",
+        "UPDATE matches SET team0_id = 1, team1_id = 3, event = 'Next Cup', listing_status = 'Upcoming' "
+        "WHERE match_id = '3'",
+    )
+    sabr.import_files(matches.write_reference(tmp_path / "vct.duckdb", *changes))
+    assert "Owls vs Kites" in visit("matchup")
+    assert "Herons has yet to play" in visit("matchup", team="1", opponent="3")
+    assert "To come" in visit("event", event="Next Cup")

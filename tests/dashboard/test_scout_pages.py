@@ -114,3 +114,25 @@ def test_a_rate_on_few_maps_says_so_and_cannot_top_the_table(visit, tmp_path):
     matches.load(tmp_path / "a.csv", sheet)
     assert "250 3 maps" in plain(visit("stats", maps="5"))
     assert "owls0" not in visit("stats", maps="5", sort="adr")
+
+
+def test_most_alike_works_for_a_player_who_has_left_the_leaderboard(visit, tmp_path):
+    early = pd.concat(matches.player_maps(day, date=f"2024-01-1{day}") for day in range(5))
+    late = pd.concat(matches.player_maps(90 + day, date=f"2025-03-1{day}") for day in range(5))
+    matches.load(tmp_path / "a.csv", early, late.replace({"player": {"owls0": "new"}, "player_id": {10: 15}}))
+    assert "owls0" not in visit("players", maps="0")
+    page = visit("roster", five="10", seat="1", role="any", sort="Most alike")
+    # The stats rise from seat 0 to seat 4 in both teams.
+    assert re.findall(r"kites(\d)", page) == list("01234")
+
+
+def test_a_players_splits_weigh_maps_by_rounds_as_the_stat_finder_does(visit, tmp_path):
+    sheet = matches.player_maps(scores=((13, 0), (14, 12)))
+    matches.load(tmp_path / "a.csv", sheet.assign(adr=np.where(sheet["map_number"] == 1, 180, 120)))
+    assert " Jett 2 140 " in plain(visit("player", player="10", tab="Agents and maps"))
+
+
+def test_a_month_with_too_few_maps_is_not_called_unchanged(visit, tmp_path):
+    scrims = (matches.player_maps(n, scores=[(13, 9)], date=f"2025-0{n}-01", kind="scrim") for n in (3, 4))
+    matches.load(tmp_path / "a.csv", pd.concat(scrims).query("team == 'Owls'"))
+    assert "no change can be judged yet" in visit("home")

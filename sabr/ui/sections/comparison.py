@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from sabr.api import candidates, totals
+from sabr.api import totals
+from sabr.api.pages import chances_better
 from sabr.api.selection import Selection
 from sabr.ui import columns, markup, words
 from sabr.ui.colours import SERIES_COLOURS
@@ -37,7 +38,7 @@ def who_is_better(view: View, people: pd.DataFrame, rated: pd.DataFrame) -> Mark
     ]
     if rated.empty:
         return markup.join(absent)
-    chances, pools = candidates.chances_better(rated), people.set_index("player_id")["pool"]
+    chances, pools = chances_better(rated), people.set_index("player_id")["pool"]
 
     def against(other: Any) -> Column:
         def cell(row: Any) -> str:

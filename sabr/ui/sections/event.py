@@ -26,6 +26,11 @@ def is_running(view: View, event: Any) -> Any:
     )
 
 
+def progress(event: Any) -> str:
+    """For an event that `is_running`."""
+    return "In progress" if event.series else "To come"
+
+
 def placings(view: View, event: events.Event) -> Markup:
     teams, tiers = list(event.field[["team_id", "team"]].itertuples()), event.placings
     names = events.place_names([len(tier) for tier in tiers])

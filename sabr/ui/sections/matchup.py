@@ -18,11 +18,13 @@ from sabr.ui.view import View
 
 
 def chosen_teams(view: View, fixtures: pd.DataFrame) -> list[str]:
-    """The address's two ids, or else the next fixture's. A side left open goes to the best free team."""
+    """The address's two ids, or else the next fixture's with odds. An open side gets the best free team."""
     asked = {side: url.one(side) for side in ("team", "opponent")}
+    rated = view.career.table("teams")["team_id"]
+    fixtures = fixtures[fixtures["team_id"].isin(rated) & fixtures["opponent_id"].isin(rated)]
     if not any(asked.values()) and len(fixtures):
         asked = {side: fixtures[f"{side}_id"].iloc[0] for side in asked}
-    free = (best for best in view.career.table("teams")["team_id"][:3] if best not in asked.values())
+    free = (best for best in rated[:3] if best not in asked.values())
     return [search.known_team(view, wanted or next(free, ""), side).team_id for side, wanted in asked.items()]
 
 

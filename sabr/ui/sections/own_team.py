@@ -115,8 +115,8 @@ def _changed(
 
 
 def _headline(changes: pd.DataFrame) -> str:
-    if changes["change"].isna().all():
-        return "There are no maps from the 30 days before, so there is nothing to compare with yet."
+    if not changes["enough"].any():
+        return f"Nobody has {own.MIN_MAPS_TO_JUDGE} maps in both periods, so no change can be judged yet."
     clear = changes[changes["clear"]].sort_values("stat", key=lambda stats: stats.map(own.WATCHED.index))
     clear = clear.drop_duplicates("player_id").sort_values("z", key=abs, ascending=False)
     sentences = [

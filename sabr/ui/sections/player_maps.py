@@ -3,15 +3,18 @@
 import pandas as pd
 from markupsafe import Markup
 
+from sabr.api import totals
+from sabr.api.selection import Selection
 from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import show
+from sabr.ui.sections.stat_tables import figure_columns, label_column
 from sabr.ui.view import View
 
 LOG_PAGE, EXTREMES = 25, 5
 
 
-def splits(view: View, maps: pd.DataFrame) -> Markup:
+def splits(view: View, player_id: str, maps: pd.DataFrame) -> Markup:
     rated = maps.dropna(subset="performance").sort_values("performance", ascending=False)
     layout = [
         columns.map_played(view),
@@ -21,8 +24,7 @@ def splits(view: View, maps: pd.DataFrame) -> Markup:
     ]
     none = "No map has enough stats to be rated."
     return markup.grid(
-        _split(maps, "agent"),
-        _split(maps, "map"),
+        *(_split(view, Selection(player_id=player_id), by) for by in ("agent", "map")),
         markup.heading("Best maps") + markup.table(rated.head(EXTREMES), layout, none),
         markup.heading("Worst maps") + markup.table(rated[::-1].head(EXTREMES), layout, none),
         least="32rem",
@@ -46,19 +48,10 @@ def match_log(view: View, maps: pd.DataFrame) -> None:
     filters.pager_and_download(view, pager, "match-log", lambda: maps)
 
 
-def _split(maps: pd.DataFrame, by: str) -> Markup:
-    if (maps[by] == "").all():
+def _split(view: View, player: Selection, by: str) -> Markup:
+    rows = totals.box_scores(view.ratings, [by], player).sort_values(["maps", by], ascending=[False, True])
+    if (rows[by] == "").all():
         return Markup()
-    groups = maps.groupby(by).agg(
-        maps=("date", "size"), performance=("performance", "mean"), adr=("adr", "mean")
-    )
-    layout = [
-        markup.text_column(by.capitalize(), by),
-        columns.MAPS,
-        markup.figure_column("ADR", "adr"),
-        columns.PERFORMANCE,
-    ]
-    rows = groups.sort_values("maps", ascending=False).reset_index()
-    return markup.heading(
-        f"By {by}", f"{words.period(*maps['date'].iloc[[0, -1]])}. A few maps say little."
-    ) + markup.table(rows, layout)
+    layout = [label_column(view, by), *figure_columns(rows, ["maps", "adr", "performance"])]
+    about = f"{words.period(*totals.period(view.ratings, player))}. A few maps say little."
+    return markup.heading(f"By {by}", about) + markup.table(rows, layout)

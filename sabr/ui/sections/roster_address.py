@@ -25,9 +25,12 @@ MAX_SAVED, MAX_SHORTLIST = 6, 20
 
 @dataclass(frozen=True)
 class Desk:
+    """All that the page's parts draw on, worked out once a run."""
+
     roster: Roster
     team: str  # its name, or "" for a roster from scratch
     own: bool  # whether the data is one team's own
+    pool: int
     seat: int
     saved: list[Roster]
     shortlist: list[str]
@@ -92,6 +95,7 @@ def read(view: View) -> Desk:
         roster=roster,
         team=team,
         own=own is not None,
+        pool=rosters.pool_of(view.ratings, team_id),
         seat=_open_seat(roster, player, people),
         saved=others,
         shortlist=[player_id for player_id in shortlist if player_id in known],

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from sabr.api import candidates as market
 from sabr.api import rosters
+from sabr.api.candidates import matching, ranked
 from sabr.arrays import Z90
 from sabr.game import UNKNOWN_ROLE
 from sabr.ui import columns, markup, search, url, words
@@ -24,22 +24,24 @@ THIN_MAPS, STALE = 25, pd.Timedelta(days=180)
 
 def candidates(view: View, desk: Desk) -> None:
     players = rosters.for_seat(view.ratings, desk.roster, desk.seat)
-    connected = players["pool"] == rosters.pool_of(view.ratings, desk.roster.team_id)
+    connected = players["pool"] == desk.pool
     holder, title = _holder(desk, desk.seat), f"Who could fill seat {desk.seat + 1}?"
     if desk.holder:
         title = "Who could replace " + markup.element("span", holder, kind="name") + "?"
     show(markup.heading(title, f"Gain is the difference in Impact: rounds a map over {holder}."))
     players = players[connected].drop([one for one in desk.roster.players if one], errors="ignore")
-    wanted, order = roster_filters.chosen(view, desk.roster.roles[desk.seat], desk.people)
-    found = market.ranked(view.ratings, market.matching(players, wanted), order, desk.holder)
+    wanted, order = roster_filters.chosen(view, desk)
+    found = ranked(view.ratings, matching(players, wanted), order, desk.holder)
     search.pick_player(
         view, "Or sign anyone by name", lambda row: _signing(view, desk, desk.seat, row.player_id)
     )
     counts = [f"{words.counted(len(found), 'candidate')} {roster_filters.described(wanted)}"]
-    if wanted.role and (roleless := len(market.matching(players, replace(wanted, role=UNKNOWN_ROLE)))):
+    if wanted.role and (roleless := len(matching(players, replace(wanted, role=UNKNOWN_ROLE)))):
         counts.append(
             markup.link(f"{roleless:,} more of unknown role", desk.href(view, role="any", page=None))
         )
+    if order == "likeness" and len(found) and found["likeness"].isna().all():
+        counts.append(f"by gain, since there are no rated stats to set beside {holder}'s")
     if apart := (~connected).sum():
         counts.append(f"{words.counted(apart, 'player')} left out, since their leagues never met this one")
     rows, pager = url.page_of(len(found), PAGE_SIZE)
@@ -59,7 +61,7 @@ def shortlist(view: View, desk: Desk, actions: bool = True) -> Markup:
         rosters.for_seat(view.ratings, desk.roster, seat).loc[ids]
         for seat, ids in seats.groupby(seats).groups.items()
     )
-    players = market.ranked(view.ratings, pd.concat(by_seat), "gain", None)
+    players = ranked(view.ratings, pd.concat(by_seat), "gain", None)
     compare = view.href("compare", player=players["player_id"].head(MAX_PLAYERS).tolist())
     about = markup.link("Compare side by side", compare) if actions else ""
     name, *figures = _layout(view, desk, players, actions)
@@ -83,17 +85,14 @@ def doubts(view: View, person: Any, more: dict[str, bool] | None = None) -> Mark
 
 
 def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> list[Column]:
-    reach, pool = (
-        (players["gain"].abs() + Z90 * players["gain_sd"]).max(),
-        rosters.pool_of(view.ratings, desk.roster.team_id),
-    )
+    reach = (players["gain"].abs() + Z90 * players["gain_sd"]).max()
 
     tiered = desk.people["tier_1"].any()
 
     def name(row: Any) -> Markup:
         more = {
             "Other role": row.off_role,
-            "Other pool": row.pool != pool,
+            "Other pool": row.pool != desk.pool,
             "Below tier 1": tiered and not row.tier_1,
         }
         return view.player(row) + markup.small(view.team_of(row), doubts(view, row, more))

@@ -12,6 +12,7 @@ from sabr.api.candidates import Wanted
 from sabr.api.selection import choices
 from sabr.game import AGENTS_BY_ROLE
 from sabr.ui import url, words
+from sabr.ui.sections.roster_address import Desk
 from sabr.ui.view import View
 
 LEVELS = {"Tier 1": True, "Below tier 1": False}
@@ -27,13 +28,15 @@ def _value(*_: object, key: str, **__: object) -> Any:
 _UNDRAWN = SimpleNamespace(selectbox=_value, number_input=_value, multiselect=_value)
 
 
-def chosen(view: View, seat_role: str, people: pd.DataFrame) -> tuple[Wanted, str]:
-    """Draws them, with the choices that `people` have, and gives what is wanted and its order."""
+def chosen(view: View, desk: Desk) -> tuple[Wanted, str]:
+    """Draws them, with the choices that the data has, and gives what is wanted and its order."""
+    people, seat_role = desk.people, desk.roster.roles[desk.seat]
+    orders = [title for title, column in ORDERS.items() if desk.holder or column != "likeness"]
     roles = [*(role for role in AGENTS_BY_ROLE if role in _present(people, "role")), "any"]
     usual = seat_role if seat_role in roles else "any"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         role = url.choice(st.pills, "Role", roles, "role", usual, required=True, format_func=str.capitalize)
-        order = _listed(st.selectbox, "Sort by", "sort", ORDERS, "Gain")
+        order = _listed(st.selectbox, "Sort by", "sort", orders, "Gain")
         free = url.flag(
             "Without a team", "free", help="Their last team has played on without them, or stopped."
         )

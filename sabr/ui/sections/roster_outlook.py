@@ -18,7 +18,7 @@ def summary(view: View, desk: Desk) -> Markup:
     season = "This data has no league to rank the line-up in, so its rating is no world rank."
     if len(desk.league):
         season = f"A season is a best-of-three against each of these: {', '.join(desk.league['team'])}."
-    warnings = (markup.note(warning, "caution") for warning in _warnings(view, desk) if warning)
+    warnings = (markup.note(warning, "caution") for warning in _warnings(desk) if warning)
     return markup.join([*warnings, _tiles(view, desk), markup.small(f"{IMPACT} {season}")])
 
 
@@ -66,7 +66,12 @@ def compared(view: View, desk: Desk, actions: bool = True) -> Markup:
         Column("Line-up", names),
         ranged("Rating", "rating", ".0f"),
         *season * bool(len(desk.league)),
-        Column("Chance better", _chance, "number extra", f"Than {_baseline(desk)}."),
+        Column(
+            "Chance better",
+            lambda row: words.chance(row.chance_better),
+            "number extra",
+            f"Than {_baseline(desk)}.",
+        ),
         *[Column("", links)] * actions,
     ]
     rows = pd.DataFrame(vars(outlook) | {"roster": roster} for roster, outlook in desk.outlooks.items())
@@ -92,12 +97,12 @@ def _tiles(view: View, desk: Desk) -> Markup:
             tile("Series won in a season", "series_won", ".1f", f" of {len(desk.league)}"),
         ]
     if pd.notna(outlook.chance_better):
-        tiles.append(("Chance it is better", _chance(outlook), f"than {_baseline(desk)}"))
+        tiles.append(("Chance it is better", words.chance(outlook.chance_better), f"than {_baseline(desk)}"))
     return markup.tiles(*tiles)
 
 
-def _warnings(view: View, desk: Desk) -> list[str]:
-    roster, pool = desk.roster, rosters.pool_of(view.ratings, desk.roster.team_id)
+def _warnings(desk: Desk) -> list[str]:
+    roster = desk.roster
     outlook, today = desk.outlooks[roster], desk.outlooks[roster.as_today]
     roles = (
         f"These five cannot cover the roles: nobody is left to play {' or '.join(outlook.uncovered)}, "
@@ -105,14 +110,10 @@ def _warnings(view: View, desk: Desk) -> list[str]:
     )
     if outlook is not today and outlook.uncovered == today.uncovered:
         roles += " Today's line-up has the same gap."
-    apart = [desk.person(one).player for one in roster.players if one and desk.person(one).pool != pool]
+    apart = [desk.person(one).player for one in roster.players if one and desk.person(one).pool != desk.pool]
     pools = f"No chain of matches connects {', '.join(apart)} to this league, so these figures are a guess."
     return [roles if outlook.uncovered else "", pools if apart else "", outlook.note]
 
 
 def _baseline(desk: Desk) -> str:
     return "today" if desk.team else "an average five"
-
-
-def _chance(outlook: Any) -> str:
-    return words.MISSING if pd.isna(outlook.chance_better) else words.chance(outlook.chance_better)
