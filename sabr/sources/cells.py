@@ -26,7 +26,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad\0"))
 _REGIONS = {bare(region): region for region in (*REGIONS, INTERNATIONAL)}
 _KINDS = {
     **dict.fromkeys(("scrim", "scrimmage", "practice", "pracc"), "scrim"),
-    **{word: word for word in ("", "official", "showmatch")},
+    **dict.fromkeys(("official", "league", "tournament"), "official"),
+    **{word: word for word in ("", "showmatch")},
 }
 _SIDES = {
     **dict.fromkeys(("attack", "attacker", "attacking", "atk", "att", "t", "offense"), "attack"),

@@ -61,7 +61,7 @@ def agent(text: str) -> str:
     """Also from a characterId, a picture's address, or the first of a list."""
     if found := re.fullmatch(r"([0-9a-fA-F]{8})(?:-[0-9a-fA-F]+){4}|.*/(\w+)\.(?:png|webp)", text):
         text = found[1] or found[2]
-    key = bare(text.split(",")[0])
+    key = bare(re.split(r",| \(", text)[0])
     return _AGENT_OF.get(key, key.capitalize())
 
 

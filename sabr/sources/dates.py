@@ -16,7 +16,7 @@ RELEASE = datetime(2020, 4, 7)
 _SHORT_DATE = re.compile(r"(?:[A-Za-z]+,? )?(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b\.?")
 _YEAR_FIRST = re.compile(r"(\d{4}|\d\d(?= ?[년年])) ?[년年.] ?(\d\d?) ?[월月.] ?(\d\d?) ?[일日.]?")
 _FILLER = re.compile(r"(?i)\b(today|yesterday|tomorrow|uhr|de|às)\b|\(\w\)|\w요일|\w曜日|星期\w")
-_HALF_DAY = re.compile(r"(오전|午前|上午|오후|午後|下午) ?([\d:]+)")
+_HALF_DAY = re.compile(r"(오전|午前|上午|早上|오후|午後|下午|晚上) ?([\d:]+)")
 _THREE_PARTS = re.compile(r"\w+[-/., ]+\w+[-/., ]+\d+(?![\d:])|\d{4}([-/.])\d+\1\d+")
 ZONE = re.compile(r"[A-Z][a-z]+/[\w/]+|(?!SAT|OCT|SEPT)[A-Z]{1,4}T|UTC|MSK|WIB|MES?Z")
 _ENDS_IN_ZONE = re.compile(rf"[ (\[]+({ZONE.pattern})[)\]]?$")
@@ -38,7 +38,7 @@ _FOREIGN_MONTHS = {
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _ZONES_BY_HOURS_EAST = {
     -8: "PST", -7: "PDT MST", -6: "MDT", -5: "EST CDT COT PET", -4: "EDT CLT", -3: "BRT ART CLST",
-    0: "UTC GMT WET", 1: "CET BST WEST MEZ", 2: "CEST EET MESZ", 3: "EEST TRT MSK", 4: "GST", 5: "PKT",
+    0: "UTC GMT WET", 1: "CET BST WEST MEZ", 2: "CEST EET MESZ SAST", 3: "EEST TRT MSK", 4: "GST", 5: "PKT",
     5.5: "IST", 7: "ICT WIB", 8: "SGT HKT PHT MYT AWST", 9: "KST JST", 10: "AEST", 11: "AEDT", 12: "NZST",
     13: "NZDT",
 }  # fmt: skip
@@ -145,7 +145,8 @@ def _in_plain_form(text: str, order: str) -> str:
     text = re.sub(
         r"(\d+) ?[시時时点](?: ?(\d+) ?[분分])?", lambda clock: f"{clock[1]}:{clock[2] or '00'}", text
     )
-    text = _HALF_DAY.sub(lambda clock: f"{clock[2]} {'AM' if clock[1] in '오전午前上午' else 'PM'}", text)
+    text = re.sub(r"(?<= )(\d\d?)\.(\d\d)(?= ?([AaPp][Mm])?$)", r"\1:\2", text)
+    text = _HALF_DAY.sub(lambda clock: f"{clock[2]} {'AM' if clock[1] in '오전午前上午早上' else 'PM'}", text)
     # It reads "GMT+2" as two hours west.
     return re.sub(r"\(?(?:GMT|UTC) ?([+-][\d:]+)\)?( \(.*\))?|[|@]", lambda zone: zone[1] or "", text)
 

@@ -23,6 +23,8 @@ EXTRAS = frozenset(
     ("team_country", "opponent_country", "country", "patch", "url", "veto", "side", "status", *DETAILS)
 ) | {"round", "winner", "winner_side", "outcome"}
 
+# What stands in place of a player on a row that sums up a team.
+TOTALS_ROW = r"(team )?(totals?|average|avg\.?|sum)"
 # One match id covers dates that are this close.
 SAME_MATCH_WITHIN = timedelta(days=2)
 

@@ -158,6 +158,12 @@ def test_a_second_match_under_one_id_does_not_join_the_first(file):
     assert batch.set_aside[["row", "column"]].to_numpy().tolist() == [[5, "date"], [6, "date"]]
 
 
+def test_a_row_on_the_wrong_team_is_set_aside(file):
+    batch = read(file, edited(player_maps(), team="Kites", opponent="Owls"))
+    assert len(batch.players) == 29
+    assert "sixth player" in batch.set_aside["reason"].iloc[-1]
+
+
 def test_repeated_rows_are_listed_but_are_no_fault(file):
     rows = player_maps()
     batch = read(file, rows, rows[:12], series(2), series(2), strict=True)
@@ -204,6 +210,7 @@ def test_a_whole_sides_zeros_are_not_recorded(file):
             lambda rows: {"kast": (rows["kills"] / 14).round(2)},
             "column kast .* looks like ratios such as K/D",
         ),
+        (lambda rows: {"kast": rows["kast"] // 4}, "column kast .* counted rounds"),
         (lambda rows: {"adr": rows["adr"] * 22}, "column adr .* looks like totals of damage"),
         (lambda rows: {"adr": rows["adr"] * 1.5, "acs": rows["adr"]}, "column adr .* swapped"),
         (lambda rows: {"kills": rows["agent"]}, "column kills .* looks like names"),

@@ -11,6 +11,7 @@ from tests.fixtures.matches import league, load, maps, player_maps, read, save, 
 
 SHORT_NAMES = {"kills": "K", "assists": "A", "first_kills": "FK", "kast": "KAST%", "match_id": " Match ID"}
 SCORES = ["team_rounds", "opponent_rounds"]
+STATS = ["kills", "deaths", "assists", "adr", "kast", "first_kills"]
 JETT = "ADD6443A-41bd-e414-f6ad-e58d267f4e95"
 
 
@@ -24,6 +25,10 @@ def csv(rows, **options):
 
 def joined(rows, names, separator, header):
     return rows.drop(columns=names).assign(**{header: rows[names].astype(str).agg(separator.join, axis=1)})
+
+
+def with_row(rows, **cells):
+    return pd.concat([rows, rows[:1].assign(player_id="", **cells)])
 
 
 def winner_first(rows):
@@ -60,6 +65,10 @@ RESAVED = {
     "ids guarded as text": lambda rows: csv(rows.assign(match_id=rows["match_id"].map('="{}"'.format))),
     "title, blank and footer rows": lambda rows: f'"Spring\nreport"\n\n{csv(rows)}\n,,,\nTotal,,,,140\n',
     "group names above the header": lambda rows: f"Match,,,,Map,,,,Player\n{csv(rows)}",
+    "team totals": lambda rows: csv(with_row(rows, player="Team Average")),
+    "a benched player": lambda rows: csv(with_row(rows, player="sub", **dict.fromkeys(STATS, 0))),
+    "agents with their role": lambda rows: csv(rows.assign(agent=rows["agent"] + " (flex)")),
+    "a dot in the time": lambda rows: csv(with_dates(rows, "%d.%m.%Y %H.%M")),
     "repeated header": lambda rows: csv(rows[:20]) + csv(rows[20:]),
     "series totals": lambda rows: csv(
         pd.concat([rows, rows.assign(map="All Maps", map_number="", kills=170)])
@@ -153,6 +162,11 @@ def test_halves_alone_are_added_up(file):
     # 12 rounds at 10 above the map's ADR balance 10 rounds at 12 below it.
     assert batch.players[["kills", "adr"]].to_numpy().tolist() == rows[["kills", "adr"]].to_numpy().tolist()
     assert read(file, attack, defence).maps.loc[0, SCORES].tolist() == [9, 13]
+
+
+def test_a_map_column_may_hold_numbers(file):
+    rows = maps(scores=((13, 9), (13, 9))).drop(columns="map_number").assign(map=["Map 2", "Map 1"])
+    assert read(file, rows).maps[["map_number", "map"]].to_numpy().tolist() == [[2, ""], [1, ""]]
 
 
 def test_a_coachs_log(file):

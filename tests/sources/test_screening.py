@@ -26,6 +26,8 @@ def test_what_was_not_played_is_skipped_by_reason(file):
         series(10, score=("W", "-")),
         series(11, score=(2, 0), status="Forfeit"),
         series(12, opponent="(bye)", score=(2, 0)),
+        series(13, status="Cancelled"),
+        series(14, opponent="N/A"),
         series("", "Team A", "Team B", (0, 0), date=""),
     )
     assert (batch.series["match_id"].tolist(), len(batch.set_aside)) == (["8"], 0)
@@ -34,7 +36,8 @@ def test_what_was_not_played_is_skipped_by_reason(file):
         "bye": 1,
         "unplayed fixture": 1,
         "showmatch": 1,
-        "placeholder team": 2,
+        "cancelled match": 1,
+        "placeholder team": 3,
         "placeholder row": 1,
         "team playing itself": 1,
         "unfinished score": 1,

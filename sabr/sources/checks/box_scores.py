@@ -10,7 +10,8 @@ from sabr.game import LINEUP_SIZE
 from sabr.league import BOX_SCORE, DETAILS
 from sabr.sources.cells import MAX_ROUNDS
 from sabr.sources.checks.grains import Grains
-from sabr.sources.frames import is_known, name_keys, only
+from sabr.sources.frames import is_known, matching, name_keys, only
+from sabr.sources.layout import ROUNDS, TOTALS_ROW
 from sabr.sources.reading import REPEATED, Reading
 from sabr.sources.scores import ROUNDS_TO_WIN
 
@@ -25,12 +26,13 @@ _PARTS = {
         for half in ("attack", "defence")
     },
 }
+_LOW_KAST = 30
 _TWICE = "already has another row on this map. If these are two players, give each a player_id"
 
 
 def with_checked_stats(grains: Grains, reading: Reading) -> Grains:
     """Series gain `zeroed`, which flags those that had zeros in place of figures that were not recorded."""
-    players, maps = _one_row_a_player(grains.players, reading), grains.maps
+    players, maps = _in_line_ups(_one_row_a_player(grains.players, reading), reading), grains.maps
     game = players["game"].to_numpy()
     stats = {name: players[name].to_numpy(float) for name in (*BOX_SCORE, *DETAILS) if name in players}
     zeroed = np.zeros(len(maps), dtype=bool)
@@ -60,6 +62,21 @@ def _one_row_a_player(players: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     reading.set_aside(players, again & ~repeated, "player", _TWICE)
     reading.skipped["repeated row"] += int(repeated.sum())
     return only(players, (game >= 0) & ~again).reset_index(drop=True)
+
+
+def _in_line_ups(players: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Where a side has over five rows, those of its totals, its bench and the other team go."""
+    lineup = 2 * players["game"].to_numpy() + players["side"].to_numpy()
+    crowded = players[np.bincount(lineup)[lineup] > LINEUP_SIZE]
+    stats = crowded[crowded.columns.intersection(BOX_SCORE)]
+    total = matching(crowded["player"], TOTALS_ROW)
+    benched = ~total & ~(stats > 0).any(axis=1) & (not stats.empty)
+    benched &= (~benched).groupby(lineup[crowded.index]).transform("sum") >= LINEUP_SIZE
+    turned = reading.has_set_aside(crowded, ROUNDS)
+    reading.skipped["team-total row"] += int(total.sum())
+    reading.skipped["benched player"] += int(benched.sum())
+    reading.set_aside(crowded, turned, "player", "would be a sixth player of that team on this map")
+    return only(players, ~players.index.isin(crowded.index[total | benched | turned])).reset_index(drop=True)
 
 
 def _empty_unrecorded(
@@ -123,6 +140,8 @@ def _empty_implausible(
     empty("acs", stat("acs") * most_rounds < 30 * kills, "is too low for the player's kills")
     kast = stat("kast")
     empty("kast", (kast * most_rounds < 90) & ((kast > 0) | (kills > 0)), "is less than one round of the map")
+    if np.sum(low := stat("kast") < _LOW_KAST) > max(int(np.sum(kast >= _LOW_KAST)), LINEUP_SIZE):
+        empty("kast", low, "is too low for a percentage, as if the column counted rounds")
     # Combat score is damage and more. Real data has stray rows in which it is less, but never most.
     if np.sum(above := adr > stat("acs")) > max(int(np.sum(adr < stat("acs"))), LINEUP_SIZE):
         empty("adr", above, "is more than the player's ACS, as if the two columns were swapped")

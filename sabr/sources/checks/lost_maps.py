@@ -19,7 +19,8 @@ def with_lost_maps(
     """`dropped` holds the lines that the checks took out, and `has_players` flags series."""
     mapped = np.bincount(maps["series"], minlength=len(series))
     counted = (mapped > 0) & series[RESULT[0]].isna().to_numpy()
-    shifted = reading.listed().query("column == @OVERFLOW")["match_id"].value_counts()
+    listed = reading.listed()
+    shifted = listed.loc[listed["column"] == OVERFLOW, "match_id"].value_counts()
     rows = shifted.reindex(series["match_id"], fill_value=0).to_numpy()
     lost = rows // np.where(has_players, LINEUP_SIZE, 1) + _dropped_maps(maps, series, dropped, reading)
 

@@ -12,7 +12,7 @@ from sabr.sources.reading import Reading
 from sabr.sources.scores import with_results
 
 # Real teams have been called TBA and BYE.
-_PLACEHOLDER = r"tbd|[-–—?]*|(winner|loser) (of .*|(match |game |[a-z]{1,3})?#?\d+)"
+_PLACEHOLDER = r"tbd|n/a|no opponent|[-–—?]*|(winner|loser) (of .*|(match |game |[a-z]{1,3})?#?\d+)"
 _BYE = r"\W*bye( week| round| ?\d+)?\W*"
 _SHOWMATCH = r".*\bshow[ -]?match.*"
 # Wide enough for a wrong clock, narrow enough to catch a mistyped year.

@@ -12,7 +12,7 @@ from sabr.arrays import Flags
 from sabr.sources.cells import is_blank
 from sabr.sources.frames import name_keys
 from sabr.sources.headers import Headers
-from sabr.sources.layout import MAP, OPTIONAL, RESULT, ROUNDS, SIDES
+from sabr.sources.layout import MAP, OPTIONAL, RESULT, ROUNDS, SIDES, TOTALS_ROW
 from sabr.sources.reading import Reading
 from sabr.sources.sheets.score_columns import with_scores
 from sabr.sources.tables import Table
@@ -21,12 +21,13 @@ _KDA = r"^(.*?)(?:\s*[-/]\s*(.*?)\s*[-/]\s*(.*))?$"
 _CLOCK = re.compile(r"(?i)([01]?\d|2[0-3]):[0-5]\d(:00)? ?[a-z. +\d]*")
 _HAS_TIME = re.compile(r".*\d:\d|\d{5,}([.,]\d+)?$")
 _SCRIM = re.compile(r"(?i)scrim|prac")
-_SUMMARY = re.compile(r"(?i)(team )?(totals?|average|avg)|\W*")
+_SUMMARY = re.compile(rf"(?i){TOTALS_ROW}|\W*")
+_NUMBERED_MAP = re.compile(r"(?i)((map|game) ?#?)?\d?")
 
 
 def in_our_columns(table: Table, headers: Headers, reading: Reading) -> Table:
     table = _filled_down(table, headers, reading)
-    for habit in (_with_kda, _with_both_teams, with_scores, _with_time, _with_kind):
+    for habit in (_with_map_numbers, _with_kda, _with_both_teams, with_scores, _with_time, _with_kind):
         table = habit(table, headers)
     return table
 
@@ -63,6 +64,14 @@ def _filled_down(table: Table, headers: Headers, reading: Reading) -> Table:
         )
     reading.notes.append(f"{table.origin}: empty match, map and team cells were filled from the row above.")
     return table.with_columns(filled)
+
+
+def _with_map_numbers(table: Table, headers: Headers) -> Table:
+    """A Map column that holds "Map 1" or 1 in place of names."""
+    header = headers.get("map")
+    if header and "map_number" not in headers and table.where(header, _NUMBERED_MAP.fullmatch).all():
+        headers["map_number"] = headers.pop("map")
+    return table
 
 
 def _with_kda(table: Table, headers: Headers) -> Table:

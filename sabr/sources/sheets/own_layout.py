@@ -20,6 +20,7 @@ from sabr.sources.tables import NotMatchesError, Table
 _WHOLE_SERIES = {"all", "allmaps", "total", "totals", "overall", "series", "seriestotal"}
 _FORFEIT = r".*\b(forfeit(ed)?|walkover|ff|w/o)\b.*"
 _NOT_OVER = r"live|ongoing|in progress|upcoming|scheduled|postponed"
+_CALLED_OFF = r"cancell?ed|void(ed)?|annulled|abandoned"
 _READ_TOO = ("status", "series_id", "side")
 _RATED = {"kills": "kills", "assists": "assists", "adr": "ADR", "kast": "KAST", "first_kills": "first kills"}
 
@@ -35,7 +36,7 @@ def layout_rows(table: Table, reading: Reading) -> pd.DataFrame:
     table = _without_extra_rows(table, headers, reading)
     rows = compact_rows(table, headers, reading, zone)
     if "status" in rows:
-        rows = _by_status(plain(rows))
+        rows = _by_status(plain(rows), reading)
     if "series_id" in rows:
         rows = _by_series_id(plain(rows), reading)
     return whole_maps(plain(rows), reading) if "side" in rows else rows
@@ -102,13 +103,15 @@ def _without_extra_rows(table: Table, headers: Mapping[str, str], reading: Readi
     return table.only(~(header | filler | total))
 
 
-def _by_status(rows: pd.DataFrame) -> pd.DataFrame:
-    """A match that is marked as a forfeit, or as not yet over, has no result whatever its score says."""
+def _by_status(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """A match marked as forfeited, cancelled or not yet over has no result, whatever its score says."""
     status = rows.pop("status")
     scores = rows.columns.intersection([*RESULT, *ROUNDS])
     rows.loc[matching(status, _FORFEIT), scores] = 0
     rows.loc[matching(status, _NOT_OVER), scores] = np.nan
-    return rows
+    called_off = matching(status, _CALLED_OFF)
+    reading.skipped["cancelled match"] += rows.loc[called_off, "match_id"].nunique()
+    return rows[~called_off]
 
 
 def _by_series_id(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
