@@ -5,12 +5,13 @@ from typing import Any
 import streamlit as st
 
 from sabr.api import events
+from sabr.game import SERIES_LENGTHS
 from sabr.ui import markup, search, url
 from sabr.ui.frame import open_page
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import brackets
-from sabr.ui.sections.event_odds import title_table
+from sabr.ui.sections.title_odds import title_table
 
 START_WITH = 8
 
@@ -40,11 +41,7 @@ with st.container(horizontal=True):
     format = url.choice(
         st.selectbox, "Format", list(events.FORMATS), "format", "double", format_func=events.FORMATS.get
     )
-    lengths: dict[str, Any] = {
-        "options": events.SERIES_LENGTHS,
-        "format_func": "Bo{}".format,
-        "required": True,
-    }
+    lengths: dict[str, Any] = {"options": SERIES_LENGTHS, "format_func": "Bo{}".format, "required": True}
     best_of = url.choice(st.segmented_control, "Series", key="best_of", default=3, **lengths)
     final_best_of = url.choice(st.segmented_control, "Finals", key="final_best_of", default=5, **lengths)
 

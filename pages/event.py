@@ -9,9 +9,9 @@ from sabr.ui.frame import open_page
 from sabr.ui.panel import show
 from sabr.ui.sections import brackets
 from sabr.ui.sections import event as sections
-from sabr.ui.sections.event_odds import title_table
 from sabr.ui.sections.series import series_list
 from sabr.ui.sections.stat_tables import ordinary_stats
+from sabr.ui.sections.title_odds import title_table
 
 SERIES_A_PAGE = 25
 

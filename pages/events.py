@@ -23,13 +23,12 @@ if events.empty:
 
 show(markup.heading("All events"))
 with st.container(horizontal=True):
-    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
-    if text := url.text("Find an event", "q", placeholder="Find an event", **hidden):
+    if text := url.text("Find an event", "q", placeholder="Find an event", **url.NO_LABEL):
         events = closest(find_events(view.career, text))
     regions = sorted(set(view.career.table("events")["region"]) - {""})
     if len(regions) > 1 and (
         region := url.choice(
-            st.selectbox, "Region", regions, "region", index=None, placeholder="Any region", **hidden
+            st.selectbox, "Region", regions, "region", index=None, placeholder="Any region", **url.NO_LABEL
         )
     ):
         events = events[events["region"] == region]

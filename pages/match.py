@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sabr.api import queries
-from sabr.ui import filters, markup, url, words
+from sabr.ui import markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.navigation import page_file
 from sabr.ui.panel import show, stop
@@ -24,7 +24,7 @@ if found.empty:
     title = st.container()
     hint = "Teams, an event, or a date such as June 2025"
     listed = queries.find_series(
-        view.ratings, url.text("Find a series", "q", placeholder=hint, **filters.HIDDEN), MAX_FOUND
+        view.ratings, url.text("Find a series", "q", placeholder=hint, **url.NO_LABEL), MAX_FOUND
     )
     with title:
         count = words.counted(len(listed), "series")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from sabr.api import events, matchups, previews
 from sabr.errors import SabrError
+from sabr.game import SERIES_LENGTHS
 from sabr.ui import markup, search, url
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show, stop
@@ -17,7 +18,7 @@ MEETINGS, MEETINGS_IN_REPORT = 10, 3
 view = open_page()
 team_id, opponent_id = ids = matchup.chosen_teams(view, fixtures.unplayed(view))
 teams, fixture = events.field_of(view.career, ids), fixtures.next_meeting(view, ids)
-lengths = {str(length): length for length in events.SERIES_LENGTHS}
+lengths = {str(length): length for length in SERIES_LENGTHS}
 best_of = lengths.get(url.one("best_of") or str(fixture.best_of if fixture else ""), 3)
 
 title, about = " vs ".join(teams["team"]), [f"Best of {best_of}"]

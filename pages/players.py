@@ -28,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "Quality",
         format_func="By {}".format,
         width=160,
-        **filters.HIDDEN,
+        **url.NO_LABEL,
     )
     with st.popover("More filters"):
         least = filters.least_maps(view, everyone)

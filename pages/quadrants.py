@@ -19,7 +19,7 @@ show(markup.heading("Quality and Utility", about, level=1))
 everyone = leaderboards.current_players(view)
 with st.container(horizontal=True, vertical_alignment="center"):
     players = filters.by_region_and_role(filters.by_pool(everyone))
-    name = url.text("Find", "name", placeholder="Find a player or team", width=220, **filters.HIDDEN)
+    name = url.text("Find", "name", placeholder="Find a player or team", width=220, **url.NO_LABEL)
     with st.popover("More filters"):
         least = filters.least_maps(view, everyone)
 players = players[players["maps"] >= least]

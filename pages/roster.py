@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from sabr.api import rosters
-from sabr.ui import filters, markup, search, url, words
+from sabr.ui import markup, search, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show, stop
 from sabr.ui.sections import roster_address
@@ -15,7 +15,7 @@ from sabr.ui.sections.roster_seats import seats
 from sabr.ui.takeaway import report_button
 
 view = open_page()
-if not view.ratings.table("summary")["player_maps"].iloc[0]:
+if not view.summary.player_maps:
     stop(words.NO_PLAYER_STATS)
 
 if view.model != "career":
@@ -43,7 +43,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     regions = sorted(set(rosters.ranked_teams(view.ratings, None)["region"].unique()) - {""})
     if regions and not desk.team:
         free = {"index": None, "placeholder": "Any league", "width": 170}
-        url.choice(st.selectbox, "League", regions, "league", **free, **filters.HIDDEN)
+        url.choice(st.selectbox, "League", regions, "league", **free, **url.NO_LABEL)
     report_button(
         view,
         f"{desk.team}: roster" if desk.team else "A new roster",

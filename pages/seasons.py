@@ -6,7 +6,7 @@ import streamlit as st
 
 from sabr.api.pages import meaning
 from sabr.api.search import find_players
-from sabr.ui import columns, filters, markup, url, words
+from sabr.ui import columns, filters, gauges, markup, url, words
 from sabr.ui.frame import open_page
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
@@ -23,13 +23,13 @@ if everyone.empty:
     stop(words.NO_PLAYER_STATS)
 title, years = st.container(), sorted(everyone["season"].unique().tolist())
 with st.container(horizontal=True, vertical_alignment="center"):
-    season = url.choice(st.pills, "Season", years, "season", years[-1], required=True, **filters.HIDDEN)
+    season = url.choice(st.pills, "Season", years, "season", years[-1], required=True, **url.NO_LABEL)
     everyone = everyone[everyone["season"] == season]
     whole = filters.by_pool(everyone)
     board = filters.by_region(whole)
     # Tiers are among the rows being ranked, so that they follow the order shown.
     tier = "tier" if len(board) < len(whole) else "overall_tier"
-    if name := url.text("Player", "name", placeholder="Any player", width=170, **filters.HIDDEN):
+    if name := url.text("Player", "name", placeholder="Any player", width=170, **url.NO_LABEL):
         board = board[board["player_id"].isin(find_players(view.ratings, name)["player_id"])]
 with title:
     count = f"{words.counted(len(board), 'player')} in {season}."
@@ -42,7 +42,7 @@ def figure(title: str, field: str, spec: str, style: str = "") -> Column:
 
 def journey(row: Any) -> str:
     ends = sorted((row.raw_score, row.final_score))
-    return markup.track(row.final_score, ends[0], ends[1], (10, 90), start=row.raw_score)
+    return gauges.track(row.final_score, ends[0], ends[1], (10, 90), start=row.raw_score)
 
 
 layout = [

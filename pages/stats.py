@@ -7,7 +7,7 @@ from sabr.ui.sections import stat_filters, stat_finder, stat_records
 
 view = open_page()
 show(markup.heading("Stat finder", "The box score's own numbers, beside adjusted Performance.", level=1))
-has_players = view.ratings.table("summary")["player_maps"].iloc[0] > 0
+has_players = view.summary.player_maps > 0
 if not has_players:
     show(markup.note("This data holds results but no player stats, so it has only upsets and streaks."))
 

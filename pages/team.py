@@ -7,7 +7,7 @@ from sabr.ui.charts.teams import rating_curve
 from sabr.ui.frame import open_page
 from sabr.ui.panel import show
 from sabr.ui.sections import ledger
-from sabr.ui.sections import team as blocks
+from sabr.ui.sections import team as sections
 from sabr.ui.sections.stat_tables import ordinary_stats
 
 LEDGER_PAGE = 12
@@ -21,7 +21,7 @@ links = [
 ]
 show(
     markup.hero(markup.flag(team.country) + team.team, [team.tag, markup.tag(team.region)], links, "Team"),
-    blocks.headline(view, team, history),
+    sections.headline(view, team, history),
 )
 
 match url.tab(["Overview", "Why this rating", "Maps"]):
@@ -31,9 +31,9 @@ match url.tab(["Overview", "Why this rating", "Maps"]):
             show(markup.heading("Rating over time", "The band is the 90% range."))
             rating_curve(history, view.ratings.rows("signings", team_id=team.team_id))
         with right:
-            show(blocks.roster(view, team))
+            show(sections.roster(view, team))
         show(
-            markup.grid(blocks.latest_results(view, history)),
+            markup.grid(sections.latest_results(view, history)),
             markup.grid(ordinary_stats(view, team=team.team_id)),
         )
     case "Why this rating":
@@ -45,4 +45,4 @@ match url.tab(["Overview", "Why this rating", "Maps"]):
             show(ledger.entries(view, team, history, rows))
             filters.pager_and_download(view, pager, "ledger", lambda: history)
     case "Maps":
-        show(blocks.maps(view, team))
+        show(sections.maps(view, team))

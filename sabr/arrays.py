@@ -1,5 +1,6 @@
 """Array types and helpers, and the calendar as numbers."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -24,6 +25,11 @@ def to_days(moments: Any) -> Any:
     return (moments - EPOCH) / ONE_DAY
 
 
+def utc_now() -> pd.Timestamp:
+    """Without a zone, as every stored date is."""
+    return pd.Timestamp.now("UTC").tz_localize(None)
+
+
 def end_of(day: pd.Timestamp) -> float:
     """The midnight that closes a UTC day. Everything known on that day lies strictly before it."""
     return float(to_days(day.normalize() + ONE_DAY))
@@ -43,6 +49,11 @@ def to_months(days: Any) -> Any:
 
 def sigmoid(logit: Any) -> Any:
     return 1 / (1 + np.exp(-logit))
+
+
+def chance_above_zero(mean: Any, sd: Any) -> Any:
+    """Of a normal variable."""
+    return np.vectorize(math.erfc, otypes=[float])(-mean / np.maximum(sd, 1e-12) / math.sqrt(2)) / 2
 
 
 def group_means(group: Ints, values: Floats, groups: int = 0, empty: float = np.nan) -> Floats:

@@ -1,8 +1,12 @@
-"""Facts about Valorant and its circuit: agents, roles and regions."""
+"""Facts about Valorant and its circuit: its rules, agents, roles and regions."""
 
 REGIONS = ("Americas", "EMEA", "Pacific", "China")
 INTERNATIONAL = "International"
 LINEUP_SIZE = 5
+ROUNDS_TO_WIN, ROUNDS_A_HALF = 13, 12
+SIDES = ("attack", "defence")
+MAP_POOL_SIZE = 7
+SERIES_LENGTHS = (1, 3, 5)
 KILLS_PER_ROUND = 6.844
 
 AGENTS_BY_ROLE = {

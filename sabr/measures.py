@@ -10,13 +10,13 @@ Each is counted from a typical professional's rate.
 import numpy as np
 
 from sabr.arrays import Floats, group_means
-from sabr.game import LINEUP_SIZE
+from sabr.game import LINEUP_SIZE, ROUNDS_TO_WIN
 from sabr.league import League
 from sabr.rated_stats import STATS, Stat
 
 TYPICAL_ROUNDS = 21.0
 # A lead of x kills a round goes with a margin of 13 tanh(x / 1.9) rounds: fitted on tier-1 maps.
-ROUNDS_TO_WIN, KILL_LEAD_SCALE = 13, 1.9
+KILL_LEAD_SCALE = 1.9
 # These are not rated, but help to tell skill from luck and from role.
 HELPERS = {
     "deaths": Stat("deaths", "count", "Deaths", "deaths a round", ".2f", 0.68),

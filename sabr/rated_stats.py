@@ -39,8 +39,3 @@ STATS = {
 def position(name: str) -> int:
     """Where a stat lies on the stat axis of an array."""
     return list(STATS).index(name)
-
-
-def of_kind(kind: Kind) -> list[int]:
-    """The positions of all the stats of one kind."""
-    return [place for place, stat in enumerate(STATS.values()) if stat.kind == kind]

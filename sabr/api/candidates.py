@@ -1,13 +1,11 @@
 """Who could take a seat: what a scout filters players by, and what each would bring."""
 
-import math
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sabr.api import matchups, queries
+from sabr.arrays import chance_above_zero
 from sabr.game import INTERNATIONAL
 from sabr.pipeline.ratings import Ratings
 from sabr.rankings.comparison import EFFECTS, most_alike
@@ -38,7 +36,7 @@ class Wanted:
 def profiles(ratings: Ratings) -> pd.DataFrame:
     """Everyone by id, as in the 12 months up to their last map.
 
-    Beside the table `people`: `impact`, `impact_sd`, `recent_maps`, the `agents` (most played first) and
+    Beside the table `people`: the Impacts, `recent_maps`, the `agents` (most played first) and
     `roles` that they play, their opponents' mean rating (`opposition`), whether most maps were `tier_1`,
     and whether they have `departed` from their last team.
     """
@@ -71,11 +69,6 @@ def ranked(ratings: Ratings, players: pd.DataFrame, order: str, holder_id: str |
     if order == "likeness":
         players["likeness"] = _likeness(ratings, holder_id).reindex(players.index)
     return players.sort_values([order, "gain"], ascending=False)
-
-
-def chance_above_zero(mean: Any, sd: Any) -> Any:
-    """Of a normal variable."""
-    return np.vectorize(math.erfc, otypes=[float])(-mean / np.maximum(sd, 1e-12) / math.sqrt(2)) / 2
 
 
 def _likeness(ratings: Ratings, player_id: str | None) -> pd.Series:

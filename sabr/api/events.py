@@ -21,6 +21,7 @@ from sabr.events.phases import LIVES, Phase, find_phases, grouped, read_series
 from sabr.events.placings import place_names, placings, standings
 from sabr.events.title_odds import QUICK_RUNS, TitleOdds, new_tournament, place_chances, runs_for
 from sabr.events.tournament import BYE, Series
+from sabr.game import SERIES_LENGTHS
 from sabr.pipeline.event_tables import strengths_before, with_newcomers
 from sabr.pipeline.ratings import Ratings
 from sabr.presets import DEFAULT_MODEL
@@ -31,7 +32,6 @@ __all__ = [
 ]  # fmt: skip
 
 MAX_TEAMS = 64
-SERIES_LENGTHS = (1, 3, 5)
 UNKNOWN_ENTRANTS = "(teams not yet known)"
 HISTORY_POINTS = 30
 REMEMBERED = 64

@@ -11,7 +11,7 @@ from sabr.api.names import id_of, name_of
 from sabr.api.ratings import Day, load_ratings, marked
 from sabr.arrays import Z90
 from sabr.errors import SabrError
-from sabr.game import UNKNOWN_ROLE
+from sabr.game import SERIES_LENGTHS, UNKNOWN_ROLE
 from sabr.pipeline.ratings import Ratings
 from sabr.presets import DEFAULT_MODEL
 from sabr.teams.fit import POINTS_PER_ROUND, START_RATING
@@ -19,7 +19,6 @@ from sabr.teams.odds import Strengths, win_chance
 
 __all__ = ["POINTS_PER_ROUND", "Strengths", "win_chance"]
 
-FORMATS = np.array([1, 3, 5])
 # How far a player's Impact in another role may lie from that in their own, in rounds a map.
 OFF_ROLE_SD = 0.4
 _UNCONNECTED = "No chain of matches connects all of these players, so the odds are a guess."
@@ -80,8 +79,14 @@ def strengths(ratings: Ratings, team_ids: Sequence[str]) -> Strengths:
 
 
 def impacts(ratings: Ratings) -> pd.DataFrame:
-    """Everyone who ever played, by id: `player`, `role`, `impact` and `impact_sd`."""
-    return ratings.once("impacts", lambda: ratings.rows("impacts").set_index("player_id"))
+    """Everyone who ever played, by id: `player`, `role`, and `impact` with its sd and 90% range."""
+
+    def read() -> pd.DataFrame:
+        rows = ratings.rows("impacts").set_index("player_id")
+        margin = Z90 * rows["impact_sd"]
+        return rows.assign(impact_low=rows["impact"] - margin, impact_high=rows["impact"] + margin)
+
+    return ratings.once("impacts", read)
 
 
 def seats(ratings: Ratings, team_id: str) -> pd.DataFrame:
@@ -128,18 +133,19 @@ def five(
 
 
 def odds_of(first: Five, second: Five) -> pd.DataFrame:
-    """One row a format: the first side's chance, its 90% range, both ratings, and a note on stand-ins."""
+    """By best-of: the first side's chance, its 90% range, both ratings, and a note on stand-ins."""
     gap, variance = first.strength.gap_to(second.strength)
     margin = Z90 * np.sqrt(variance + first.change_sd**2 + second.change_sd**2)
-    chance = win_chance(gap, variance, FORMATS)
+    best_of = np.array(SERIES_LENGTHS)
+    chance = win_chance(gap, variance, best_of)
     return pd.DataFrame(
         {
-            "best_of": FORMATS,
+            "best_of": best_of,
             "win_probability": chance,
             "team_rating": first.rating,
             "opponent_rating": second.rating,
-            "win_probability_low": np.minimum(win_chance(gap - margin, 0, FORMATS), chance),
-            "win_probability_high": np.maximum(win_chance(gap + margin, 0, FORMATS), chance),
+            "win_probability_low": np.minimum(win_chance(gap - margin, 0, best_of), chance),
+            "win_probability_high": np.maximum(win_chance(gap + margin, 0, best_of), chance),
             "note": f"{first.note} {second.note}".strip(),
         }
     )

@@ -10,13 +10,14 @@ import pandas as pd
 from sabr.arrays import sigmoid
 from sabr.events.veto_paths import veto_paths
 from sabr.events.vetoes import KINDS, MAX_POOL, PICK
+from sabr.game import ROUNDS_A_HALF
 from sabr.pipeline.ratings import Ratings
 
 MAX_STEPS = MAX_POOL
 RECENT = pd.Timedelta(days=180)
 # In log-odds. Without it, sweeps would be too rare; docs/events.md has the figures.
 FORM_SD = 0.6
-PISTOL_ROUNDS = [1, 13]
+PISTOL_ROUNDS = [1, ROUNDS_A_HALF + 1]
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def veto(
     )
 
 
-def map_records(ratings: Ratings, team_ids: list[str], day: pd.Timestamp) -> pd.DataFrame:
+def recent_records(ratings: Ratings, team_ids: list[str], day: pd.Timestamp) -> pd.DataFrame:
     """By team and map: recent maps, and attack, defence and pistol rounds, each won and played."""
     sql = """
         WITH played AS (

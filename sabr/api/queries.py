@@ -1,10 +1,10 @@
-"""Every question that is put to the results. Users' text only ever travels as a parameter."""
+"""The pages' small questions of the results. Users' text only ever travels as a parameter."""
 
 from collections.abc import Sequence
 
 import pandas as pd
 
-from sabr.api.search import Closeness, closest, find_teams
+from sabr.api.search import PLAIN_LETTERS, Closeness, closest, find_teams
 from sabr.pipeline.ratings import Ratings
 from sabr.store.results import Results
 
@@ -96,5 +96,4 @@ def latest_lineup(results: Results, team_id: str) -> pd.DataFrame:
 
 
 def _folded(expression: str) -> str:
-    # These letters have no accent to strip, but people type them plain.
-    return f"translate(lower(strip_accents({expression})), 'øłđıð', 'oldid')"
+    return f"translate(lower(strip_accents({expression})), '{PLAIN_LETTERS[0]}', '{PLAIN_LETTERS[1]}')"

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from sabr.api import matchups
-from sabr.api.candidates import chance_above_zero, profiles
+from sabr.api.candidates import profiles
 from sabr.api.own_team import own_team
-from sabr.arrays import Z90
+from sabr.arrays import Z90, chance_above_zero
 from sabr.game import AGENTS_BY_ROLE, LINEUP_SIZE, UNKNOWN_ROLE
 from sabr.pipeline.ratings import Ratings
 

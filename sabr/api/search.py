@@ -17,7 +17,8 @@ SHORTEST_TYPO = 4
 # The least share of letters that a near miss gets right. A swap of two counts as one mistake.
 LEAST_ALIKE = 0.74
 # These letters have no accent to strip, but people type them plain.
-_PLAIN = str.maketrans("øłđıð", "oldid")
+PLAIN_LETTERS = ("øłđıð", "oldid")
+_PLAIN = str.maketrans(*PLAIN_LETTERS)
 
 
 class Closeness(IntEnum):

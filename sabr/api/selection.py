@@ -9,10 +9,9 @@ import pandas as pd
 
 from sabr.arrays import ONE_DAY
 from sabr.errors import SabrError
-from sabr.game import AGENTS_BY_ROLE, INTERNATIONAL, REGIONS
+from sabr.game import AGENTS_BY_ROLE, INTERNATIONAL, REGIONS, SIDES
 from sabr.pipeline.ratings import Ratings
 
-SIDES = ("attack", "defence")
 _SIDE_SPELLINGS = {"atk": "attack", "def": "defence", "defense": "defence", "defend": "defence"}
 _TESTED = ("event", "region", "patch", "team_id", "opponent_id", "map", "player_id", "agent")
 _BY_SIDE = ("kills", "deaths", "assists", "first_kills", "first_deaths", "adr", "acs", "kast")

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Flags, Floats, Ints, to_days
+from sabr.game import MAP_POOL_SIZE
 from sabr.league import League
 
 KINDS = ("First ban", "Pick", "Later ban")
 FIRST_BAN, PICK, LATER_BAN = range(3)
-POOL_SIZE, MAX_POOL = 7, 12
+MAX_POOL = 12
 
 # Chosen by cross-validation on tier-1 vetoes of 2023 and 2024.
 MEMORY_DAYS = np.array([15.0, 90.0])
@@ -96,7 +97,7 @@ def _with_whole_pool(vetoes: pd.DataFrame) -> pd.DataFrame:
     """A list of only the picks would give away which maps they were."""
     named = vetoes.groupby("series")["map"].transform("nunique")
     finished = (vetoes["action"] == "remains").groupby(vetoes["series"]).transform("any")
-    whole = (finished | (named >= POOL_SIZE)) & (named <= MAX_POOL)
+    whole = (finished | (named >= MAP_POOL_SIZE)) & (named <= MAX_POOL)
     return vetoes[whole & (vetoes["map"] != "")].drop_duplicates(["series", "map"])
 
 

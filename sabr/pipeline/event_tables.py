@@ -46,9 +46,8 @@ def events(run: Run) -> Values:
     both = pd.concat([played, coming], ignore_index=True)
     names = pd.Index(both["event"].unique(), dtype="str")
     # An event that has not begun has the days of its fixtures.
-    days = both[(both.index < len(played)) | ~both["event"].isin(played["event"].unique())].groupby("event")[
-        "date"
-    ]
+    dated = both[(both.index < len(played)) | ~both["event"].isin(played["event"].unique())]
+    days = dated.groupby("event")["date"]
     sides = both.melt("event", ["team_id", "opponent_id"]).query("value != ''")
     leaders = _leaders(played).reindex(names, fill_value="")
     return {
@@ -88,10 +87,8 @@ def open_fixtures(run: Run) -> Values:
 def with_newcomers(rated: Strengths, is_rated: Flags) -> Strengths:
     """A team that has never played is taken for an average one of the others, with much doubt."""
     rating = np.full(len(is_rated), rated.rating.mean() if is_rated.any() else START_RATING)
-    variance, shared = (
-        np.full(len(is_rated), NEWCOMER_SD**2),
-        np.zeros((len(is_rated), rated.shared.shape[1])),
-    )
+    variance = np.full(len(is_rated), NEWCOMER_SD**2)
+    shared = np.zeros((len(is_rated), rated.shared.shape[1]))
     rating[is_rated], variance[is_rated], shared[is_rated] = rated.rating, rated.own_variance, rated.shared
     return Strengths(rating, variance, shared)
 

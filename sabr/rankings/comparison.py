@@ -1,11 +1,9 @@
 """Questions about rows of a leaderboard: who is better, who is alike, and why a rating is what it is."""
 
-from statistics import NormalDist
-
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Floats
+from sabr.arrays import Floats, chance_above_zero
 from sabr.rated_stats import STATS
 
 EFFECTS = [f"{stat}_effect" for stat in STATS]
@@ -23,8 +21,7 @@ def chances_better(players: pd.DataFrame) -> pd.DataFrame:
     points, sd = players["quality_raw"].to_numpy(), players["quality_sd"].to_numpy()
     loading = players.filter(regex=r"^shared_\d+$").to_numpy() * sd[:, None]
     variance = sd[:, None] ** 2 + sd**2 - 2 * loading @ loading.T
-    z = (points[:, None] - points) / np.sqrt(np.maximum(variance, 1e-12))
-    chances = np.vectorize(NormalDist().cdf, otypes=[float])(z)
+    chances = chance_above_zero(points[:, None] - points, np.sqrt(np.maximum(variance, 0)))
     np.fill_diagonal(chances, np.nan)
     return pd.DataFrame(chances, players["player_id"], players["player_id"].to_numpy())
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from sabr import display
 from sabr.arrays import Z90
-from sabr.ui import markup, words
+from sabr.ui import gauges, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.view import View
 
@@ -17,7 +17,7 @@ ROLE = Column("Role", lambda row: markup.tag(row.role), "extra")
 REGION = Column("Region", lambda row: markup.tag(row.region), "extra")
 MAPS = markup.figure_column("Maps", "maps")
 QUALITY = Column(
-    "Quality", lambda row: markup.interval(row.quality, row.quality_low, row.quality_high), "wide"
+    "Quality", lambda row: gauges.interval(row.quality, row.quality_low, row.quality_high), "wide"
 )
 IMPACT = Column("Impact", lambda row: _impact(row), "number")
 FORM = markup.grade_column("Form", "form")
@@ -29,7 +29,7 @@ UTILITY = Column(
 PERFORMANCE = markup.grade_column("Performance", "performance")
 BASELINE = markup.figure_column("Baseline", "overall", style="extra")
 PMR_CHANGE = Column("Change", lambda row: markup.change(pmr_change(row)), "number extra")
-PMR = Column("PMR", lambda row: markup.interval(row.pmr, *pmr_range(row)), "wide")
+PMR = Column("PMR", lambda row: gauges.interval(row.pmr, *pmr_range(row)), "wide")
 KDA = Column("K / D / A", lambda row: kills_deaths_assists(row), "number")
 
 
@@ -57,7 +57,7 @@ def team_rating(teams: pd.DataFrame) -> Column:
     scale = rating_scale(teams["rating"] - margin, teams["rating"] + margin)
 
     def cell(row: pd.Series) -> str:
-        return markup.interval(
+        return gauges.interval(
             row.rating, row.rating - Z90 * row.rating_sd, row.rating + Z90 * row.rating_sd, scale
         )
 
@@ -76,6 +76,12 @@ def map_played(view: View) -> Column:
         return view.series(score, row) + markup.small(row.map, words.day(row.date))
 
     return Column("Map", cell)
+
+
+def series_played(view: View, row: pd.Series, *more: object) -> Markup:
+    """For a row of `team_history`: the score and the opponent, linking to that series."""
+    score = f"{words.score(row.team_maps, row.opponent_maps)} vs {row.opponent}".strip()
+    return view.series(score, row) + markup.small(*more, words.day(row.date))
 
 
 def pmr_range(row: pd.Series) -> tuple[float, float]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -15,7 +14,6 @@ from sabr.ui import markup, url
 from sabr.ui.view import View
 
 MAX_REGIONS, MAX_POOLS = 12, 30
-HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
 
 
 def by_region(rows: pd.DataFrame) -> pd.DataFrame:
@@ -23,14 +21,16 @@ def by_region(rows: pd.DataFrame) -> pd.DataFrame:
     if len(present) < 2 and not url.one("region"):
         return rows
     options = [*REGIONS, *sorted(present - set(REGIONS))][:MAX_REGIONS]
-    region = url.choice(st.pills, "Region", options, "region", format_func=_without_markdown, **HIDDEN)
+    region = url.choice(st.pills, "Region", options, "region", format_func=_without_markdown, **url.NO_LABEL)
     return rows[rows["region"] == region] if region else rows
 
 
 def by_role(rows: pd.DataFrame) -> pd.DataFrame:
     if len(rows) and (rows["role"] == UNKNOWN_ROLE).all():
         return rows
-    role = url.choice(st.pills, "Role", list(AGENTS_BY_ROLE), "role", format_func=str.capitalize, **HIDDEN)
+    role = url.choice(
+        st.pills, "Role", list(AGENTS_BY_ROLE), "role", format_func=str.capitalize, **url.NO_LABEL
+    )
     return rows[rows["role"] == role] if role else rows
 
 
@@ -52,7 +52,7 @@ def by_pool(rows: pd.DataFrame) -> pd.DataFrame:
     if len(teams) > 1:
         names = {number: f"Pool {number}: {team} and its opponents" for number, team in teams.items()}
         pool = url.choice(
-            st.selectbox, "Pool", list(names), "pool", pool, format_func=names.get, width=300, **HIDDEN
+            st.selectbox, "Pool", list(names), "pool", pool, format_func=names.get, width=300, **url.NO_LABEL
         )
     return rows[rows["pool"] == pool]
 

@@ -138,46 +138,6 @@ def tiles(*figures: tuple[str, object, object]) -> Markup:
     return element("div", *boxes, kind="tiles")
 
 
-def track(
-    value: float, low: float, high: float, scale: Sequence[float] = (0, 100), start: float | None = None
-) -> Markup:
-    """A dot on a line with a band from `low` to `high`, and a hollow dot at `start`."""
-    at, left, right, origin = (
-        min(max(100 * (point - scale[0]) / (scale[1] - scale[0]), 0), 100)
-        for point in (value, low, high, start or 0)
-    )
-    hollow = "" if start is None else f'<u class="from" style="left:{origin:.1f}%"></u>'
-    band = f'<i style="left:{left:.1f}%;width:{right - left:.1f}%"></i>'
-    return Markup(f'<div class="track">{band}{hollow}<u style="left:{at:.1f}%"></u></div>')
-
-
-def interval(
-    value: float, low: float, high: float, scale: Sequence[float] = (0, 100), spec: str = ".0f"
-) -> Markup:
-    if pd.isna(value):
-        return escape(words.MISSING)
-    parts = (
-        element("b", words.number(value, spec)),
-        track(value, low, high, scale),
-        small(words.span(low, high, spec)),
-    )
-    return element("div", *parts, kind="range")
-
-
-def sparkline(values: Sequence[float]) -> Markup:
-    """Centred on its own mean, and equally steep in every row."""
-    if len(values) < 2:
-        return Markup()
-    middle = sum(values) / len(values)
-    points = (
-        f"{84 * step / (len(values) - 1):.0f},{min(max(13 - 0.7 * (value - middle), 0), 26):.1f}"
-        for step, value in enumerate(values)
-    )
-    return Markup(
-        f'<svg class="spark" role="img" aria-label="Trend"><polyline points="{" ".join(points)}"/></svg>'
-    )
-
-
 def table(
     rows: pd.DataFrame, columns: Sequence[Column], empty: str = "Nothing to show.", kind: str = ""
 ) -> Markup:

@@ -57,12 +57,12 @@ def pick_team(view: View, prompt: str, href: Callable[[Any], str]) -> None:
     _box(prompt, lambda text: _teams(view, text, href))
 
 
-def known_player(view: View, player_id: str, parameter: str = "player") -> pd.Series:
+def known_player(view: View, player_id: str) -> pd.Series:
     """The player's row of `people`. Without one, the page ends with the reason and a search box."""
     found = view.ratings.rows("people", player_id=player_id)
     if found.empty:
         show(markup.note(view.absence("player", player_id)))
-        pick_player(view, "Find a player", lambda row: view.changed(**{parameter: row.player_id}))
+        pick_player(view, "Find a player", lambda row: view.changed(player=row.player_id))
         st.stop()
     return found.iloc[0]
 

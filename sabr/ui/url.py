@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 MAX_TEXT = 100
+NO_LABEL: dict[str, Any] = {"label_visibility": "collapsed"}
 
 
 def address(page: str, parameters: dict[str, Any]) -> str:
@@ -69,17 +70,10 @@ def text(label: str, key: str, **more: Any) -> str:
     return st.text_input(label, type="search", live=True, **synced(key, one(key)[:MAX_TEXT]), **more)
 
 
-def tab(labels: Sequence[str], key: str = "tab") -> str:
+def tab(labels: Sequence[str]) -> str:
     """A row of tabs. Only the chosen one's content is computed, by the caller, below it."""
     return choice(
-        st.segmented_control,
-        "Section",
-        labels,
-        key,
-        labels[0],
-        required=True,
-        label_visibility="collapsed",
-        wrap=False,
+        st.segmented_control, "Section", labels, "tab", labels[0], required=True, wrap=False, **NO_LABEL
     )
 
 

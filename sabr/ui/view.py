@@ -32,6 +32,11 @@ class View:
         return self.ratings.rows("windows", is_current=True).iloc[0]
 
     @cached_property
+    def summary(self) -> Any:
+        """The first and last days of the data, and how much of each thing it holds."""
+        return self.ratings.table("summary").iloc[0]
+
+    @cached_property
     def _shared(self) -> dict[str, str]:
         scrims = "true" if self.ratings.settings.scrims else ""
         return {"model": self.model, "as_of": f"{self.day:%Y-%m-%d}", "scrims": scrims}

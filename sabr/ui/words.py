@@ -46,6 +46,10 @@ def span(low: Any, high: Any, spec: str = ".0f") -> str:
     return MISSING if pd.isna(low) else f"{number(low, spec)}{joint}{number(high, spec)}"
 
 
+def range_90(low: Any, high: Any, spec: str = ".0f") -> str:
+    return f"90% range {span(low, high, spec)}"
+
+
 def score(ours: Any, theirs: Any) -> str:
     """Nothing if the data has no result, which a series stores as 0–0."""
     return span(ours, theirs) if ours + theirs > 0 else ""
@@ -54,6 +58,13 @@ def score(ours: Any, theirs: Any) -> str:
 def chance(probability: float) -> str:
     """Never 0% or 100%, which no model can know."""
     return MISSING if pd.isna(probability) else f"{min(max(probability, 0.01), 0.99):.0%}"
+
+
+def share(probability: float) -> str:
+    """Of a place or a veto's step, which unlike a series' odds can be none or all."""
+    if round(probability, 9) in (0, 1):
+        return "100%" if probability > 0.5 else MISSING
+    return "<1%" if probability < 0.005 else chance(probability)
 
 
 def day(moment: pd.Timestamp) -> str:

@@ -11,7 +11,8 @@ PAGES = [name for section in MENU.values() for name in section]
 PARAMETERS = (
     "model as_of player team opponent match map event region role maps page sort agent season tab with plot "
     "out sub q name drift thin series players team_layer beta months min_maps anchor pmr topic "
-    "scrims side pool provisional"
+    "scrims side pool provisional five seat saved shortlist league country level active opponents by since "
+    "until patch record measure winner loser step1 best_of final_best_of format phase fixtures import"
 ).split()
 TABS = ["Why this rating", "Agents and maps", "Match log"]
 STORES = {

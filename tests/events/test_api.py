@@ -107,10 +107,10 @@ def test_forecasts_are_calibrated_in_a_simulated_league(options, bins):
     assert np.log(came_true["SABR"] / came_true["Uniform"]).mean() > 0
 
 
-def test_map_records_agree_with_the_rounds():
+def test_recent_records_agree_with_the_rounds():
     ratings = load_ratings()
     ids, day = ratings.table("teams")["team_id"][:2].tolist(), ratings.run.day
-    found = previews.map_records(ratings, ids, day).set_index("team_id").loc[ids[0]].sum(numeric_only=True)
+    found = previews.recent_records(ratings, ids, day).set_index("team_id").loc[ids[0]].sum(numeric_only=True)
     maps = ratings.rows("team_maps", team_id=ids[0])
     maps = maps[maps["date"] >= day - previews.RECENT]
     rounds = sabr.export("rounds").merge(maps[["match_id", "map_number"]])

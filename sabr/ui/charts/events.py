@@ -9,9 +9,8 @@ from sabr.ui.colours import NEUTRAL, SERIES_COLOURS
 def title_history(event: Event) -> None:
     """The best placed, or the favourites, get a colour and a name, and the other teams a thin grey line."""
     history, names = event.history, event.field["team"]
-    leaders = [team for tier in event.placings for team in tier] or history.iloc[-1].nlargest(
-        4
-    ).index.tolist()
+    favourites = history.iloc[-1].sort_values(ascending=False).index.tolist()
+    leaders = [team for tier in event.placings for team in tier] or favourites
     colours = dict(zip(leaders, SERIES_COLOURS[:-1], strict=False))
     traces, days = [], [words.day(day) for day in history.index]
     for team in sorted(history, key=lambda team: team in colours):

@@ -3,7 +3,7 @@
 import pandas as pd
 from markupsafe import Markup
 
-from sabr.ui import columns, markup, words
+from sabr.ui import columns, gauges, markup, words
 from sabr.ui.colours import colour_of
 from sabr.ui.markup import element, term
 from sabr.ui.view import View
@@ -85,7 +85,7 @@ def _pmr(view: View, row: pd.Series) -> Markup:
                     for name, value in steps.items()
                 ),
             ),
-            markup.track(row.pmr, low, high, start=row.overall),
+            gauges.track(row.pmr, low, high, start=row.overall),
             markup.small(
                 f"Range {words.span(low, high)}",
                 "At the end of the scale" if row.pmr != row.pmr_raw else "",

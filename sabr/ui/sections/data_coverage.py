@@ -3,6 +3,7 @@
 import pandas as pd
 from markupsafe import Markup
 
+from sabr.arrays import utc_now
 from sabr.ui import markup, words
 from sabr.ui.markup import Column
 from sabr.ui.view import View
@@ -17,8 +18,8 @@ COVERED = {
 
 
 def size(view: View) -> Markup:
-    held = view.ratings.table("summary").iloc[0]
-    age = (pd.Timestamp.now("UTC").tz_localize(None) - held.last_day).days
+    held = view.summary
+    age = (utc_now() - held.last_day).days
     dated = age > 0 and not view.ratings.dataset.simulated
     return markup.tiles(
         ("Last match", words.day(held.last_day), f"{words.counted(age, 'day')} ago" if dated else ""),

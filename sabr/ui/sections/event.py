@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from sabr.api import event_stats, events
 from sabr.game import role_of
-from sabr.ui import columns, markup, words
+from sabr.ui import columns, gauges, markup, words
 from sabr.ui.colours import colour_of
-from sabr.ui.markup import Column, element
+from sabr.ui.markup import Column
 from sabr.ui.sections.series import UPSET_CHANCE, series_list, with_career_odds
 from sabr.ui.view import View
 
@@ -73,11 +73,7 @@ def upsets(view: View, series: pd.DataFrame) -> Markup:
 
 def picks(view: View, event: str) -> Markup:
     def rate(row: Any) -> Markup:
-        bar = element(
-            "i", style=f"width:{100 * row.pick_rate:.1f}%;background:{colour_of(role_of(row.agent))}"
-        )
-        figure = element("b", words.number(row.pick_rate, ".0%"))
-        return element("div", figure, element("div", bar, kind="fill"), kind="range")
+        return gauges.meter(words.number(row.pick_rate, ".0%"), row.pick_rate, colour_of(role_of(row.agent)))
 
     agents = [
         Column("Agent", lambda row: markup.dot(row.agent, colour_of(role_of(row.agent)))),

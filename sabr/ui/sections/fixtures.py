@@ -10,9 +10,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from sabr.api import events
-from sabr.ui import markup, url, words
+from sabr.arrays import utc_now
+from sabr.ui import gauges, markup, url, words
 from sabr.ui.markup import element
-from sabr.ui.sections.matchup import odds_bar
 from sabr.ui.view import View
 
 SHOWN, MAX_SHOWN = 8, 200
@@ -28,7 +28,7 @@ def coming_matches(view: View) -> Markup:
         chooser = markup.link("preview any two teams", view.href("matchup"))
         return markup.heading(title, markup.join([f"{why}, but you can ", chooser, "."]))
     if view.ratings.as_of is None and not view.ratings.dataset.simulated:
-        coming = fixtures[fixtures["date"] > pd.Timestamp.now(UTC).tz_localize(None) - LONGEST_SERIES]
+        coming = fixtures[fixtures["date"] > utc_now() - LONGEST_SERIES]
         fixtures, title = (coming, title) if len(coming) else (fixtures, "Next in this data")
     in_full = url.one("fixtures") == "all"
     cards = _cards(view, fixtures.head(MAX_SHOWN if in_full else SHOWN))
@@ -87,7 +87,7 @@ def _cards(view: View, fixtures: pd.DataFrame) -> list[Markup]:
                 element("b", local_time(row.date)), f"Bo{row.best_of}", row.stage.rpartition(": ")[2]
             ),
             *sides,
-            odds_bar(row.win_probability)
+            gauges.odds_bar(row.win_probability)
             if comparable
             else markup.small("No odds: no matches connect them yet"),
             markup.small(row.event),

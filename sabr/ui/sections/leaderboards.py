@@ -4,7 +4,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import queries
-from sabr.ui import columns, filters, markup, url, words
+from sabr.ui import columns, filters, gauges, markup, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import stop
 from sabr.ui.view import View
@@ -92,7 +92,7 @@ def full_table(view: View, players: pd.DataFrame, order: str) -> Markup:
         sortable(columns.QUALITY, "Quality", hidden=""),
         sortable(columns.IMPACT, "Impact", hidden="" if order == "Quality" else "extra"),
         sortable(columns.FORM, "Form"),
-        Column("Trend", lambda row: markup.sparkline(trends.get(row.player_id, [])), "minor"),
+        Column("Trend", lambda row: gauges.sparkline(trends.get(row.player_id, [])), "minor"),
         Column("Likely rank", _likely_rank, "number extra"),
         sortable(columns.UTILITY, "Utility", hidden="minor"),
         sortable(columns.MAPS, "Maps"),

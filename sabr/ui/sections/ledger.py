@@ -4,7 +4,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api.pages import START_RATING
-from sabr.ui import markup, words
+from sabr.ui import columns, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.view import View
 
@@ -44,13 +44,8 @@ def entries(view: View, team: pd.Series, history: pd.DataFrame, rows: slice) -> 
         **dict(zip(parts, shown.T, strict=True)), total=START_RATING + shown.sum(axis=1).cumsum()
     )
 
-    def result(row: pd.Series) -> Markup:
-        return view.series(
-            f"{words.score(row.team_maps, row.opponent_maps)} vs {row.opponent}", row
-        ) + markup.small(words.day(row.date))
-
     layout = [
-        Column("Series", result),
+        Column("Series", lambda row: columns.series_played(view, row)),
         # None of these hides on a narrow screen, or the row would not add up.
         *(markup.change_column(LEDGER_PARTS[part], part, "+.1f") for part in parts),
         markup.figure_column(

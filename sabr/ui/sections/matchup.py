@@ -7,9 +7,8 @@ import streamlit as st
 from markupsafe import Markup
 
 from sabr.api import matchups
-from sabr.arrays import Z90
 from sabr.game import ROLES
-from sabr.ui import columns, markup, search, url, words
+from sabr.ui import columns, gauges, markup, search, url, words
 from sabr.ui.colours import SERIES_COLOURS
 from sabr.ui.markup import Column, element
 from sabr.ui.panel import show
@@ -36,7 +35,7 @@ def choose_stand_in(view: View, team_ids: list[str]) -> dict[str, str]:
     left, right, _ = st.columns([3, 3, 1], vertical_alignment="center")
     with left:
         prompt = "What if a starter is out?"
-        labels = {"format_func": starters.get, "placeholder": prompt, "label_visibility": "collapsed"}
+        labels = {"format_func": starters.get, "placeholder": prompt, **url.NO_LABEL}
         out = url.choice(st.selectbox, "Who goes out", list(starters), "out", index=None, **labels)
     with right:
         search.pick_player(view, "Who comes in", lambda row: view.changed(sub=row.player_id))
@@ -58,12 +57,6 @@ def stand_in_note(view: View, teams: pd.DataFrame, swaps: dict[str, str], odds: 
         )
         for out, sub in swaps.items()
     )
-
-
-def odds_bar(chance: float) -> Markup:
-    shares = zip((chance, 1 - chance), SERIES_COLOURS, strict=False)
-    bars = (element("i", style=f"flex:{share:.3f};background:{colour}") for share, colour in shares)
-    return element("div", *bars, kind="odds")
 
 
 def versus(view: View, teams: pd.DataFrame, odds: Any, scores: pd.DataFrame) -> Markup:
@@ -91,7 +84,9 @@ def versus(view: View, teams: pd.DataFrame, odds: Any, scores: pd.DataFrame) -> 
         for row in scores.itertuples()
     )
     by_score = element("div", *boxes, kind="scores") if odds.best_of > 1 else ""
-    return element("div", element("div", *sides, kind="sides"), odds_bar(chance), by_score, kind="versus")
+    return element(
+        "div", element("div", *sides, kind="sides"), gauges.odds_bar(chance), by_score, kind="versus"
+    )
 
 
 def lineups(view: View, teams: pd.DataFrame, swaps: dict[str, str]) -> Markup:
@@ -119,8 +114,6 @@ def _lineup(view: View, team: Any, swaps: dict[str, str], colour: str) -> Markup
         role=seats["role"], form=holders.map(form), stands_in=holders != seats["player_id"]
     )
 
-    margin = Z90 * players["impact_sd"]
-    players = players.assign(impact_low=players["impact"] - margin, impact_high=players["impact"] + margin)
     layout = [
         Column("Seat", lambda row: markup.tag(row.role), "rank"),
         Column(

@@ -5,8 +5,9 @@ from markupsafe import Markup
 
 from sabr.api import queries
 from sabr.api.matchups import region_table
+from sabr.arrays import ONE_DAY, utc_now
 from sabr.game import REGIONS
-from sabr.ui import columns, filters, markup, words
+from sabr.ui import columns, filters, gauges, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.sections import leaderboards
 from sabr.ui.sections.series import series_list
@@ -30,7 +31,7 @@ def introduction(view: View) -> Markup:
 
 def staleness(view: View) -> str:
     """A sentence if real data that is shown as today's has had no match for a while."""
-    days = (pd.Timestamp.now() - view.day).days
+    days = (utc_now() - view.day).days
     if view.ratings.dataset.simulated or view.ratings.as_of is not None or days < STALE_DAYS:
         return ""
     return f"The latest match in this data was played on {words.day(view.day)}, {days:,} days ago."
@@ -96,10 +97,8 @@ def latest_results(view: View) -> Markup:
 
 def rising(view: View) -> Markup:
     windows = view.ratings.table("windows")
-    earlier = windows["as_of"][
-        windows["is_full"]
-        & (windows["as_of"] <= view.window.as_of + pd.Timedelta(days=1) - pd.DateOffset(months=RISE_MONTHS))
-    ]
+    latest = view.window.as_of + ONE_DAY - pd.DateOffset(months=RISE_MONTHS)
+    earlier = windows["as_of"][windows["is_full"] & (windows["as_of"] <= latest)]
     if earlier.empty:
         return markup.heading("Rising") + markup.note(
             "This needs a full leaderboard from three months earlier."
@@ -125,7 +124,7 @@ def regions(view: View) -> Markup:
     layout = [
         Column("Region", lambda row: markup.tag(row.region)),
         Column(
-            "Rating", lambda row: markup.interval(row.rating, row.rating_low, row.rating_high, scale), "half"
+            "Rating", lambda row: gauges.interval(row.rating, row.rating_low, row.rating_high, scale), "half"
         ),
     ]
     about = "The average active team in this data, by the career model."

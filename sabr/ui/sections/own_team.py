@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from sabr.api import own_team as own
 from sabr.api import totals
-from sabr.api.selection import SIDES, Selection
-from sabr.ui import markup, words
+from sabr.api.selection import Selection
+from sabr.game import SIDES
+from sabr.ui import gauges, markup, words
 from sabr.ui.charts.own_team import trend_curves
 from sabr.ui.markup import Column
 from sabr.ui.panel import show
@@ -30,7 +31,7 @@ def show_if_own(view: View) -> bool:
         return False
     latest, before = own.months(team.team_id, view.day)
     changes, trends = own.changes(view.ratings, latest, before), own.trends(view.ratings, team.team_id)
-    span = words.period(view.ratings.table("summary")["first_day"].iloc[0], view.day)
+    span = words.period(view.summary.first_day, view.day)
     baseline = markup.note(
         f"This data follows {team.team} alone, so nothing here is a world rank. Changes are "
         "against the team's own previous 30 days. A Performance of 50 is the average map in this data.",
@@ -90,7 +91,7 @@ def _changed(
         return Column(FIGURES[stat].title, cell, style)
 
     def trend(row: Any) -> Markup:
-        return markup.sparkline(trends.loc[trends["player_id"] == row.player_id, "performance"].tolist())
+        return gauges.sparkline(trends.loc[trends["player_id"] == row.player_id, "performance"].tolist())
 
     stats = [stat for stat in own.WATCHED if stat in set(changes["stat"])]
     layout = [

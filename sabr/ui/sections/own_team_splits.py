@@ -7,13 +7,13 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import totals
-from sabr.api.selection import SIDES, Selection
+from sabr.api.selection import Selection
+from sabr.game import MAP_POOL_SIZE, SIDES
 from sabr.ui import markup, words
 from sabr.ui.markup import Column
 from sabr.ui.sections.stat_tables import FIGURES, figure_columns, label_column
 from sabr.ui.view import View
 
-MAPS_SHOWN = 7  # as many as the game's map pool holds
 AGENT_TITLES = ("Most played", "Second", "Third", "Fourth")
 
 
@@ -61,7 +61,7 @@ def _sides(view: View, players: pd.DataFrame, period: str) -> Markup:
 
 def _players_by_map(view: View, team: Selection, players: pd.DataFrame) -> Markup:
     rows = totals.box_scores(view.ratings, ["player", "map"], team).query("map != ''")
-    most_played = rows.groupby("map")["maps"].sum().nlargest(MAPS_SHOWN).index
+    most_played = rows.groupby("map")["maps"].sum().nlargest(MAP_POOL_SIZE).index
     cells = {(row.player_id, row.map): _graded(row) for row in rows.itertuples()}
     layout = [_looked_up(name, name, cells) for name in most_played]
     about = "Performance, with the maps that it rests on."

@@ -36,7 +36,7 @@ def not_rated(view: View, person: pd.Series) -> Markup:
 def headline(view: View, rating: pd.Series) -> Markup:
     def ranged(title: str, field: str, spec: str = ".0f") -> tuple[str, str, str]:
         low, high = rating[f"{field}_low"], rating[f"{field}_high"]
-        return title, words.number(rating[field], spec), f"90% range {words.span(low, high, spec)}"
+        return title, words.number(rating[field], spec), words.range_90(low, high, spec)
 
     board = view.ratings.table("leaderboard")
     peers = (~board["provisional"] & (board["pool"] == rating.pool)).sum()

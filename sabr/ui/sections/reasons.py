@@ -7,7 +7,7 @@ from markupsafe import Markup
 from sabr.api.pages import waterfall
 from sabr.arrays import Z90
 from sabr.rated_stats import STATS
-from sabr.ui import markup, words
+from sabr.ui import gauges, markup, words
 from sabr.ui.colours import GAIN, LOSS, NEUTRAL
 from sabr.ui.markup import Column
 from sabr.ui.view import View
@@ -63,7 +63,7 @@ def stats(view: View, player: pd.Series) -> Markup:
 
     def bar(row: pd.Series) -> Markup:
         mean, margin = player[f"{row.stat}_effect"] / row.sd, Z90 * player[f"{row.stat}_effect_sd"] / row.sd
-        return markup.track(mean, mean - margin, mean + margin, (-STAT_BAR_SDS, STAT_BAR_SDS))
+        return gauges.track(mean, mean - margin, mean + margin, (-STAT_BAR_SDS, STAT_BAR_SDS))
 
     def next_map(row: pd.Series) -> Markup:
         low, mid, high = (player[f"{row.stat}_next_{point}"] for point in ("low", "mid", "high"))

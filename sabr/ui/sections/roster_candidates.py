@@ -10,7 +10,7 @@ from sabr.api import rosters
 from sabr.api.candidates import matching, ranked
 from sabr.arrays import Z90
 from sabr.game import UNKNOWN_ROLE
-from sabr.ui import columns, markup, search, url, words
+from sabr.ui import columns, gauges, markup, search, url, words
 from sabr.ui.markup import Column
 from sabr.ui.panel import show
 from sabr.ui.sections import roster_filters
@@ -99,7 +99,7 @@ def _layout(view: View, desk: Desk, players: pd.DataFrame, actions: bool) -> lis
 
     def gain(row: Any) -> Markup:
         margin = Z90 * row.gain_sd
-        return markup.interval(row.gain, row.gain - margin, row.gain + margin, (-reach, reach), "+.2f")
+        return gauges.interval(row.gain, row.gain - margin, row.gain + margin, (-reach, reach), "+.2f")
 
     def links(row: Any) -> Markup:
         listed = row.player_id in desk.shortlist

@@ -2,7 +2,6 @@
 
 from markupsafe import Markup
 
-from sabr.arrays import Z90
 from sabr.game import UNKNOWN_ROLE
 from sabr.ui import markup, words
 from sabr.ui.colours import colour_of
@@ -23,14 +22,11 @@ def _seat(view: View, desk: Desk, seat: int, actions: bool) -> Markup:
     lines: list[object] = [element("b", "Empty"), markup.small(f"Rated as {desk.stand_in}")]
     if holder:
         person = desk.person(holder)
-        margin = Z90 * person.impact_sd
         lines = [
             element("b", view.player(person)),
             markup.small(view.team_of(person) if holder != before else "", agents(person)),
             element("span", words.number(person.impact, "+.2f"), kind="figure"),
-            markup.small(
-                markup.term("Impact"), words.span(person.impact - margin, person.impact + margin, "+.1f")
-            ),
+            markup.small(markup.term("Impact"), words.span(person.impact_low, person.impact_high, "+.1f")),
             markup.small(evidence(person) + " " + doubts(view, person)),
         ]
     if before and holder != before:

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from sabr.game import ROUNDS_A_HALF, SIDES
 from sabr.ui import columns, markup, url, words
 from sabr.ui.colours import SIDE_COLOURS, colour_of
 from sabr.ui.markup import Column, element
 from sabr.ui.sections.series import UPSET_CHANCE
 from sabr.ui.view import View
 
-HALF = 12
 VETO_VERBS = {"ban": "ban", "pick": "pick", "remains": "decider"}
 BOX_SCORE = {
     "acs": markup.figure_column("ACS", "acs", style="extra"),
@@ -109,7 +109,7 @@ def round_strip(view: View, sides: pd.DataFrame) -> Markup:
         )
         return element("div", element("div", element("small"), *names), *cells, kind="half-strip")
 
-    halves = (half(played) for _, played in rounds.groupby((rounds["round"] - 1) // HALF))
+    halves = (half(played) for _, played in rounds.groupby((rounds["round"] - 1) // ROUNDS_A_HALF))
     key = [
         *(markup.dot(side.capitalize(), colour) for side, colour in SIDE_COLOURS.items()),
         *(
@@ -126,7 +126,7 @@ def box_scores(view: View, sides: pd.DataFrame, players: pd.DataFrame) -> Markup
         return markup.note("The data holds no player stats for this map.")
     details = _of_map(view, "player_details", sides).set_index("player_id")
     rows = players.join(details.filter(regex="^headshot|_attack$|_defence$"), on="player_id")
-    split = [side for side in SIDE_COLOURS if rows[f"kills_{side}"].notna().any()]
+    split = [side for side in SIDES if rows[f"kills_{side}"].notna().any()]
     side = url.one("side") if url.one("side") in split else ""
     if side:
         stats = ("kills", "deaths", "assists", *BOX_SCORE)

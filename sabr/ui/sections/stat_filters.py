@@ -8,9 +8,9 @@ import streamlit as st
 from sabr.api import totals
 from sabr.api.names import id_of, name_of
 from sabr.api.ratings import parse_day
-from sabr.api.selection import SIDES, Selection, choices, spelled
+from sabr.api.selection import Selection, choices, spelled
 from sabr.errors import SabrError
-from sabr.game import INTERNATIONAL
+from sabr.game import INTERNATIONAL, SIDES
 from sabr.ui import markup, search, url, words
 from sabr.ui.panel import show, stop
 from sabr.ui.view import View
@@ -34,7 +34,7 @@ def chosen(view: View) -> Selection:
         with drawer:
             _controls(view, selection)
     removals = [
-        (f"{text} ✕", view.changed(**{key: None, "page": None})) for key, text in _set(view, selection)
+        (f"{text} ✕", view.changed(**{key: None, "page": None})) for key, text in _in_force(view, selection)
     ]
     show(markup.chips([*removals, *([] if selection.since or selection.until else _periods(view))]))
     return selection
@@ -42,7 +42,7 @@ def chosen(view: View) -> Selection:
 
 def described(view: View, selection: Selection) -> str:
     """The selection in words, with the period that its maps span."""
-    others = [text for key, text in _set(view, selection) if key not in DATES]
+    others = [text for key, text in _in_force(view, selection) if key not in DATES]
     days = totals.period(view.ratings, selection)
     return " · ".join([*others, words.period(*days)] if days else others)
 
@@ -56,7 +56,7 @@ def _from_address(view: View) -> Selection:
     return Selection(**given)
 
 
-def _set(view: View, selection: Selection) -> list[tuple[str, str]]:
+def _in_force(view: View, selection: Selection) -> list[tuple[str, str]]:
     """Each filter in force: its key in the address, and its words."""
     prefixes = {"opponent": "vs ", "patch": "Patch ", "side": "On "}
     texts = {
@@ -72,7 +72,7 @@ def _set(view: View, selection: Selection) -> list[tuple[str, str]]:
 
 
 def _periods(view: View) -> list[tuple[str, str]]:
-    years = range(view.day.year, view.ratings.table("summary")["first_day"].iloc[0].year - 1, -1)
+    years = range(view.day.year, view.summary.first_day.year - 1, -1)
     recent = view.day - pd.Timedelta(days=RECENT_DAYS - 1)
     return [
         (f"Past {RECENT_DAYS} days", view.changed(since=recent.date(), page=None)),
@@ -93,15 +93,12 @@ def _controls(view: View, selection: Selection) -> None:
             )
         for key in LISTED:
             value = getattr(selection, key)
-            options = SIDES if key == "side" else choices(view.ratings, key)
-            if options or value:
+            known = SIDES if key == "side" else choices(view.ratings, key)
+            if known or value:
+                options = [*known, *[INTERNATIONAL] * (key == "region"), *filter(None, [value])]
                 st.selectbox(
                     key.capitalize(),
-                    list(
-                        dict.fromkeys(
-                            [*options, *[INTERNATIONAL] * (key == "region"), *filter(None, [value])]
-                        )
-                    ),
+                    list(dict.fromkeys(options)),
                     index=None,
                     placeholder="Any",
                     width=290 if key == "event" else 125,

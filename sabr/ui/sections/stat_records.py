@@ -114,12 +114,9 @@ def _peaks(view: View, selection: Selection) -> Listing:
 
 
 def _upsets(view: View, selection: Selection) -> Listing:
-    def result(row: Any) -> Markup:
-        score = view.series(f"{row.team_maps}–{row.opponent_maps} vs {row.opponent}", row)
-        return score + markup.small(view.event(row.event), words.day(row.date))
-
+    series = Column("Series", lambda row: columns.series_played(view, row, view.event(row.event)))
     chance = Column("Chance before", lambda row: words.chance(row.win_probability), "number")
-    layout = [Column("Winner", view.team), Column("Series", result), chance]
+    layout = [Column("Winner", view.team), series, chance]
     return "Series won against the longest odds", find.upsets(view.career, selection, SHOWN), layout
 
 

@@ -6,7 +6,7 @@ from markupsafe import Markup
 from sabr.api import queries
 from sabr.api.pages import meaning
 from sabr.arrays import Z90
-from sabr.ui import columns, markup, words
+from sabr.ui import columns, gauges, markup, words
 from sabr.ui.markup import Column
 from sabr.ui.sections.series import series_list
 from sabr.ui.view import View
@@ -30,11 +30,7 @@ def headline(view: View, team: pd.Series, history: pd.DataFrame) -> Markup:
     record = words.score((lead > 0).sum(), (lead < 0).sum())
     return markup.tiles(
         ("Rank", *rank),
-        (
-            "Rating",
-            words.number(team.rating),
-            f"90% range {words.span(team.rating - margin, team.rating + margin)}",
-        ),
+        ("Rating", words.number(team.rating), words.range_90(team.rating - margin, team.rating + margin)),
         ("Score", words.number(team.score), "50 is the average team"),
         (
             "Series won–lost" if record else "Series",
@@ -85,7 +81,7 @@ def maps(view: View, team: pd.Series) -> Markup:
 
 def _records(view: View, team: pd.Series) -> Markup:
     def chance(row: pd.Series) -> Markup:
-        return markup.interval(row.win_chance, row.win_chance_low, row.win_chance_high, (0, 1), ".0%")
+        return gauges.interval(row.win_chance, row.win_chance_low, row.win_chance_high, (0, 1), ".0%")
 
     layout = [
         markup.text_column("Map", "map"),

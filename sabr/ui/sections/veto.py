@@ -6,16 +6,14 @@ import pandas as pd
 from markupsafe import Markup
 
 from sabr.api import previews
-from sabr.game import ROLES, role_of
-from sabr.ui import markup, url, words
+from sabr.game import MAP_POOL_SIZE, ROLES, role_of
+from sabr.ui import gauges, markup, url, words
 from sabr.ui.colours import SERIES_COLOURS, colour_of
 from sabr.ui.markup import Column, element
-from sabr.ui.sections.event_odds import heat, share
 from sabr.ui.view import View
 
 STEPS = [f"step{number + 1}" for number in range(previews.MAX_STEPS)]
 NO_VETOES = "This data has no vetoes, so none can be forecast. VCT Reference and event folders have them."
-MAPS_WITHOUT_A_POOL = 7
 
 
 def set_steps() -> dict[int, str]:
@@ -41,12 +39,12 @@ def veto_table(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> M
 
     def cell(step: int, name: str) -> Markup:
         if step == len(veto.actions):
-            return heat(share(round(veto.played[name], 9)), 0)
-        chance, is_set = round(chances[name][step], 9), fixed.get(step) == name
+            return gauges.heat(veto.played[name], tinted=False)
+        chance, is_set = chances[name][step], fixed.get(step) == name
         others = {STEPS[other]: None for other, taken in fixed.items() if taken == name}
         href = view.changed(**others | {STEPS[step]: None if is_set else name})
         kind = "set" if is_set else "likeliest" if likeliest[step] == name else ""
-        return markup.link(heat(share(chance), chance), href, kind)
+        return markup.link(gauges.heat(chance), href, kind)
 
     layout = [Column("Step", label, "rank")]
     layout += [Column(name, lambda row, name=name: cell(row.step, name), "number", "") for name in chances]  # type: ignore[misc]
@@ -61,23 +59,19 @@ def veto_table(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> M
 def map_notes(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Markup:
     """Without vetoes to show the pool, the maps that the two have played most of late."""
     ids = teams["team_id"].tolist()
-    records, fielded = (
-        previews.map_records(view.career, ids, view.day),
-        previews.compositions(view.career, ids, view.day),
-    )
+    records = previews.recent_records(view.career, ids, view.day)
+    fielded = previews.compositions(view.career, ids, view.day)
     record_of = {(row.team_id, row.map): row for row in records.itertuples()}
     fielded_on: dict[tuple[str, str], list[Any]] = {}
     for row in fielded.itertuples():
         fielded_on.setdefault((row.team_id, row.map), []).append(row)
     played = pd.concat([records.groupby("map")["maps"].sum(), fielded.groupby("map")["times"].sum()])
-    order = veto.played if veto else played.groupby(level=0).max().nlargest(MAPS_WITHOUT_A_POOL)
+    order = veto.played if veto else played.groupby(level=0).max().nlargest(MAP_POOL_SIZE)
 
     def side(team: Any, colour: str, name: str) -> Markup:
         figures = _record(record_of.get((team.team_id, name)), (team.team_id, name) in fielded_on)
         line = element(
-            "p",
-            element("span", markup.dot(element("b", team.tag or team.team), colour)),
-            *figures,
+            "p", element("span", markup.dot(element("b", team.tag or team.team), colour)), *figures
         )
         return element("div", line, _compositions(fielded_on.get((team.team_id, name), [])))
 
@@ -87,7 +81,7 @@ def map_notes(view: View, teams: pd.DataFrame, veto: previews.Veto | None) -> Ma
             element(
                 "div",
                 element("h3", name),
-                markup.small(f"{share(round(chance, 9))} to be played") if veto and chance > 0 else "",
+                markup.small(f"{words.share(chance)} to be played") if veto and chance > 0 else "",
             ),
             *(
                 side(team, colour, name)

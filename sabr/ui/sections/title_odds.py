@@ -1,4 +1,4 @@
-"""Each team's chance of each place, and how simulated chances are written."""
+"""Each team's chance of each place."""
 
 from typing import Any
 
@@ -7,22 +7,11 @@ from markupsafe import Markup
 
 from sabr.api import events
 from sabr.api.events import TitleOdds
-from sabr.ui import markup, words
+from sabr.ui import gauges, markup, words
 from sabr.ui.markup import Column, element
 from sabr.ui.view import View
 
 MAX_OUT = 24
-
-
-def share(chance: float) -> str:
-    """A simulated chance, which unlike a series' odds can be none or all."""
-    if chance in (0, 1):
-        return "100%" if chance else words.MISSING
-    return "<1%" if chance < 0.005 else words.chance(chance)
-
-
-def heat(text: object, chance: float) -> Markup:
-    return element("span", text, kind="heat", style=f"--heat:{60 * chance**0.7:.0f}%")
 
 
 def title_table(view: View, field: pd.DataFrame, odds: TitleOdds, unfixed: TitleOdds) -> Markup:
@@ -36,13 +25,10 @@ def title_table(view: View, field: pd.DataFrame, odds: TitleOdds, unfixed: Title
     top = table["first"].max()
 
     def title(row: Any) -> Markup:
-        bar = element("i", style=f"width:{100 * row.first / top:.1f}%")
-        return element("div", element("b", share(row.first)), element("div", bar, kind="fill"), kind="range")
+        return gauges.meter(words.share(row.first), row.first / top)
 
     def place(at: int, name: str) -> Column:
-        return Column(
-            name, lambda row: heat(share(row.later[at]), row.later[at]), "number" + " extra" * (at > 0)
-        )
+        return Column(name, lambda row: gauges.heat(row.later[at]), "number" + " extra" * (at > 0))
 
     layout = [
         Column("Team", lambda row: view.team(row) if row.team_id else row.team),
