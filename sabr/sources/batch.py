@@ -43,6 +43,7 @@ class Batch:
     fixtures: the columns of FIXTURE. A team that is undecided is "".
     set_aside: file, row, column, value, reason.
     unread: the ids of matches that the file lists, but which were set aside whole.
+    voided: the ids of matches that it lists as forfeits, byes, showmatches or cancelled.
     """
 
     origin: str
@@ -55,6 +56,7 @@ class Batch:
     fixtures: pd.DataFrame
     set_aside: pd.DataFrame
     unread: frozenset[str]
+    voided: frozenset[str]
     skipped: Counter[str]
     notes: tuple[str, ...]
     simulated: bool
@@ -76,8 +78,8 @@ def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None
     set_aside, concerned = reading.conclude()
     _note_doubts(grains, reading)
 
-    prefix = reading.options.id_prefix
-    unread = pd.Index(concerned, dtype="str").difference(grains.series["match_id"]) if concerned else []
+    prefix = f"{reading.options.id_prefix}-" if reading.options.id_prefix else ""
+    kept = set(grains.series["match_id"].tolist())
     series, players, fixtures = (
         _with_prefix(table, prefix) for table in (grains.series, grains.players, fixtures)
     )
@@ -86,7 +88,8 @@ def make_batch(reading: Reading, rows: pd.DataFrame, rounds: pd.DataFrame | None
         **_linked_by_digest(replace(grains, series=series, players=players), rounds, vetoes),
         fixtures=fixtures[FIXTURE].reset_index(drop=True),
         set_aside=set_aside,
-        unread=frozenset(f"{prefix}-{match_id}" if prefix else match_id for match_id in unread),
+        unread=frozenset(prefix + match_id for match_id in concerned - kept),
+        voided=frozenset(prefix + match_id for match_id in reading.voided - kept),
         skipped=+reading.skipped,
         notes=tuple(reading.notes),
         simulated=simulated,
@@ -111,7 +114,7 @@ def _note_doubts(grains: Grains, reading: Reading) -> None:
     undecided = with_results(grains.series, grains.maps)[list(RESULT)].sum(axis=1) == 0
     if len(ids := grains.series.loc[undecided & grains.any_map(grains.maps["unread"]), "match_id"]):
         reading.notes.append(
-            f"{reading.origin}: these matches have no result, as a map that could decide it has no score: "
+            f"{reading.origin} leaves these results open, as a map that could decide them has no score: "
             f"{_some(ids.tolist())}."
         )
     kind = grains.series["kind"]
@@ -129,7 +132,7 @@ def _some(names: list[str]) -> str:
 
 def _with_prefix(table: pd.DataFrame, prefix: str) -> pd.DataFrame:
     ids = {name: as_plain(table[name]) for name in _IDS if prefix and name in table}
-    return table.assign(**{name: own.mask(is_known(own), f"{prefix}-" + own) for name, own in ids.items()})
+    return table.assign(**{name: own.mask(is_known(own), prefix + own) for name, own in ids.items()})
 
 
 def _day_order(dates: pd.Series) -> np.ndarray:

@@ -59,6 +59,7 @@ class Reading:
     options: Options = field(default_factory=Options)
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    voided: set[str] = field(default_factory=set)  # the ids of matches that the source says do not count
     columns: dict[tuple[str, str], Column] = field(default_factory=dict)  # by file and our name
     exact: bool = False  # whether the game wrote the source, so that odd scores and zeros are facts
     _aside: list[pd.DataFrame] = field(default_factory=list)

@@ -19,7 +19,7 @@ class Succession:
     """`source` is None for a file that succeeds none. The tables hold earlier claims.
 
     replaced: indexed by the position of the new claim. absorbed: stray parts or copies of a match that
-    the file still has. gone: the matches that it lacks.
+    the file still has, and matches that it now voids. gone: the matches that it lacks.
     """
 
     source: int | None
@@ -69,11 +69,11 @@ def succession(
         return Succession(None, old[:0], old[:0], old[:0])
 
     old = earlier[earlier["source"].isin(sources)].reset_index(drop=True)
-    return Succession(sources[0], *_sorted_out(ledger, old, new, batch.unread))
+    return Succession(sources[0], *_sorted_out(ledger, old, new, batch))
 
 
 def _sorted_out(
-    ledger: Ledger, old: pd.DataFrame, new: pd.DataFrame, unread: frozenset[str]
+    ledger: Ledger, old: pd.DataFrame, new: pd.DataFrame, batch: Batch
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The old claims that are replaced, absorbed and gone. Between versions, weaker evidence will do."""
     pairs = _pairs(ledger, old, new, any_time=True)
@@ -84,7 +84,8 @@ def _sorted_out(
     absorbed = old.index.isin(strays["a"][(lines > 0) & (lines == _rows(old)[strays["a"]])])
     # A file that succeeds several sources replaces each one's account of a match.
     absorbed |= left & old.index.isin(_one_to_one(pairs[pairs["sure"]], old["source"].to_numpy())["a"])
-    gone = left & ~absorbed & ~old["match_id"].isin(unread)
+    absorbed |= left & old["match_id"].isin(batch.voided).to_numpy()
+    gone = left & ~absorbed & ~old["match_id"].isin(batch.unread)
     return old.take(chosen["a"]).set_axis(chosen["b"]), old[absorbed], old[gone]
 
 

@@ -140,6 +140,12 @@ def test_what_excel_saves_on_windows(file, encoding, team, named):
     assert named in batch.notes[0]
 
 
+@pytest.mark.parametrize(("encoding", "name"), [("cp949", "철수"), ("cp932", "さくら"), ("utf-8", "Säwä")])
+def test_one_name_among_many_numbers_decides_the_encoding(file, encoding, name):
+    file.write_bytes(csv(season().replace({"wrens4": name})).encode(encoding))
+    assert name in set(read(file).players["player"])
+
+
 def halves(rows):
     attack = rows.assign(side="Attack", kills=5, deaths=4, assists=1, first_kills=0, adr=rows["adr"] + 10)
     rest = {name: rows[name] - attack[name] for name in ("kills", "deaths", "assists", "first_kills")}

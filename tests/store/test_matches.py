@@ -126,3 +126,9 @@ def test_unrelated_sources_never_change_each_other_in_any_order(tmp_path, monkey
     alone = set().union(*(imported([path]) for path in paths))
     for order in random.permutation(list(permutations(range(3))))[:2]:
         assert imported(paths[n] for n in order) == alone
+
+
+def test_two_coaches_who_each_log_their_own_five_log_one_match(tmp_path):
+    rows = match(1)
+    together(tmp_path, rows[rows["team"] == "Owls"], rows[rows["team"] == "Kites"].assign(match_id=7))
+    assert sizes() == (1, 20, 2, 10)

@@ -104,3 +104,9 @@ def test_an_edit_that_cannot_be_is_refused(tmp_path):
         with pytest.raises(SabrError, match=message):
             data.rename_team("Owls", name)
     assert current_snapshot() == snapshot
+
+
+def test_another_spelling_of_a_name_is_suggested_as_a_merge(tmp_path):
+    load(tmp_path / "a.csv", result(1, "Águilas FC"))
+    report = load(tmp_path / "b.csv", result(7, "Aguilas F.C.", day=30))
+    assert [(one.name, one.into_name) for one in report.suggestions] == [("Aguilas F.C.", "Águilas FC")]

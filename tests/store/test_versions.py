@@ -136,3 +136,11 @@ def test_nor_does_another_source_that_lacks_a_map(tmp_path):
     load(tmp_path / "stats.csv", FIRST)
     load(tmp_path / "scores.csv", map_rows(FIRST)[1:].assign(map_number=[1, 2]))
     assert league().maps["map"].tolist() == ["Ascent", "Bind", "Haven"]
+
+
+@pytest.mark.parametrize("verdict", [{"score": ("W", "FF")}, {"status": "Cancelled"}])
+def test_a_result_that_a_new_version_voids_is_dropped(tmp_path, verdict):
+    other = result(2, "Herons", "Wrens")
+    load(tmp_path / "log.csv", result(1), other)
+    report = load(tmp_path / "log.csv", result(1, **verdict), other)
+    assert (report.gone, results()) == ((), [("2", "Herons", 2, 0, "Wrens")])

@@ -55,6 +55,7 @@ def keep_played(grains: Grains, reading: Reading, *, simulated: bool) -> tuple[G
     upcoming = (reason == "unplayed fixture") & ~missing & ~future & ~overtaken
     for name in reasons:
         reading.skipped[name] += int(np.sum((reason == name) & ~upcoming))
+    reading.voided.update(series["match_id"][np.isin(reason, ["showmatch", "bye", "forfeit"])])
     for state in ("unfinished", "awarded", "unplayed"):
         reading.skipped[f"{state} map"] += int(np.sum(kept[maps["series"]] & maps[state]))
     return grains.only(kept, maps["played"].to_numpy()), _with_open_places(series[upcoming])

@@ -88,35 +88,32 @@ def _check_quotes(cells: pd.DataFrame, origin: str, delimiter: str) -> None:
 
 
 def _as_utf8(content: bytes, origin: str, reading: Reading) -> bytes:
-    if content.isascii():
-        return content
-    import chardet
+    import chardet  # Slow to load, and pages never need it.
 
-    # Only the cells that tell encodings apart, or the numbers and English headers would drown them.
-    lines = islice((line for line in io.BytesIO(content) if not line.isascii()), _SAMPLE_LINES)
-    cells = dict.fromkeys(
-        cell for line in lines for cell in re.split(rb"[,;\t\r\n]", line) if not cell.isascii()
-    )
-    sample = b" ".join(cells)
-    encoding = (
-        chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample))["encoding"] or "utf-8"
-    )
+    encoding = str(chardet.detect(_beyond_ascii(content), include_encodings=_ENCODINGS)["encoding"])
     if not encoding.lower().startswith("utf-8"):
         reading.notes.append(
             f"{origin} is not UTF-8 and was read as {encoding}. Check that its names look right."
         )
     try:
-        return content.decode(encoding).removeprefix("\ufeff").encode()
-    except UnicodeError:
+        return content.decode(encoding).encode()
+    except (UnicodeError, LookupError):
         raise SabrError(
             f"{origin} is not text in any one encoding. Save it as 'CSV UTF-8' or as xlsx."
         ) from None
 
 
+def _beyond_ascii(content: bytes) -> bytes:
+    """Only these cells tell encodings apart. The numbers and English headers would drown them."""
+    lines = islice((line for line in io.BytesIO(content) if not line.isascii()), _SAMPLE_LINES)
+    cells = (cell for line in lines for cell in re.split(rb"[,;\t\r\n]", line) if not cell.isascii())
+    return b" ".join(dict.fromkeys(cells))
+
+
 def _find_delimited_header(head: str, origin: str, telling_headers: int) -> tuple[str, int, list[str]]:
     for delimiter in _DELIMITERS:
         lines = csv.reader(io.StringIO(head, newline=None), delimiter=delimiter, skipinitialspace=True)
-        rows = [row for _, row in zip(range(TITLE_ROWS), lines, strict=False)]
+        rows = list(islice(lines, TITLE_ROWS))
         if (start := header_row(rows, telling_headers)) is not None:
             return delimiter, start, rows[start]
     raise NoHeaderError(origin)

@@ -110,6 +110,7 @@ def _by_status(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     rows.loc[matching(status, _FORFEIT), scores] = 0
     rows.loc[matching(status, _NOT_OVER), scores] = np.nan
     called_off = matching(status, _CALLED_OFF)
+    reading.voided.update(rows.loc[called_off, "match_id"])
     reading.skipped["cancelled match"] += rows.loc[called_off, "match_id"].nunique()
     return rows[~called_off]
 

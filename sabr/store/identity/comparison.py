@@ -120,6 +120,11 @@ def _agreement(claims: pd.DataFrame, marks: pd.DataFrame, pairs: pd.DataFrame) -
     scored = np.equal(*both("maps")) & (np.add(*both("maps")) > 0) & ~np.isnan(np.add(*both("team_rounds")))
     boxes, no_result = counts[:, _BOX].sum(axis=1), (won[0] + lost[0] == 0) | (won[1] + lost[1] == 0)
     kinds = both("kind")
+    # Two coaches may each record only their own five, and those box scores cannot disagree.
+    boxed = np.zeros((len(claims), 2), bool)
+    boxed[tuple(marks.loc[marks["kind"] == _BOX, ["claim", "side"]].to_numpy().T)] = True
+    first, second = boxed[pairs["a"]], boxed[pairs["b"]]
+    comparable = (first & np.where(crossed[:, None], second[:, ::-1], second)).any(axis=1)
     return pairs.assign(
         crossed=crossed,
         bonded=np.equal(*both("bond")),
@@ -130,7 +135,7 @@ def _agreement(claims: pd.DataFrame, marks: pd.DataFrame, pairs: pd.DataFrame) -
         same_day=noons_gap.abs() <= leeway,
         teams=counts.any(axis=1).sum(axis=1),
         boxes=boxes,
-        other_boxes=np.logical_and(*both("box")) & (boxes == 0),
+        other_boxes=comparable & (boxes == 0),
         same_score=(equal("maps") | no_result) & (equal("rounds") | ~scored),
         same_rounds=scored & equal("rounds"),
         other_kind=(kinds[0] == "scrim") != (kinds[1] == "scrim"),

@@ -1,5 +1,6 @@
 """Which names, in which sources, are the same team: by id, then by shared matches, then by name."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from functools import cached_property
 
@@ -31,6 +32,7 @@ def identify_teams(claims: pd.DataFrame, matches: Matches, pins: pd.DataFrame) -
     a, b, crossed = (matches.pairs[name].to_numpy(np.int64) for name in ("a", "b", "crossed"))
     teams.join_by_shared_matches(np.r_[2 * b + crossed, 2 * b + 1 - crossed], np.r_[2 * a, 2 * a + 1])
     teams.join_by_name()
+    teams.doubt_spellings()
     official = np.bincount(sides["mention"], sides["official"]) > 0
     ids = teams.groups.ids(official).array.take(sides["mention"])
     return Identified(
@@ -121,6 +123,23 @@ class _Teams:
                 else:
                     known.append(mention)
                     self.doubts += [(self._side[mention], self._side[other]) for other in fitting]
+
+    def doubt_spellings(self) -> None:
+        """Names in two sources that differ only in accents, spaces or punctuation."""
+        if len(set(self._source)) == 1:
+            return
+        earliest: dict[str, int] = {}
+        for mention, key in enumerate(self._key):
+            # Decomposed, an accent is punctuation.
+            letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", key)))
+            other = earliest.setdefault(letters or key, mention)
+            differs = self._key[other] != key and self._source[other] != self._source[mention]
+            if (
+                differs
+                and self.groups.can_join(mention, other)
+                and not self.groups.told_apart(mention, other)
+            ):
+                self.doubts.append((self._side[mention], self._side[other]))
 
     def _sides(self, mention: int) -> Ints:
         return np.concatenate([self._sides_of[member] for member in self.groups[mention].members])
