@@ -9,10 +9,10 @@ import pandas as pd
 from sabr.arrays import ONE_DAY, Ints
 
 BOX_SCORE = ("kills", "deaths", "assists", "adr", "kast", "first_kills", "first_deaths", "acs", "vlr_rating")
+MULTI_KILLS = {2: "two_kills", 3: "three_kills", 4: "four_kills", 5: "five_kills"}
+CLUTCHES = {opponents: f"clutches_1v{opponents}" for opponents in range(1, 6)}
 DETAILS = (
-    *("headshot_share", "two_kills", "three_kills", "four_kills", "five_kills"),
-    *(f"clutches_1v{opponents}" for opponents in range(1, 6)),
-    *("plants", "defuses"),
+    *("headshot_share", *MULTI_KILLS.values(), *CLUTCHES.values(), "plants", "defuses"),
     *(f"{stat}_{side}" for side in ("attack", "defence") for stat in (*BOX_SCORE, "headshot_share")),
 )
 _DATE = "datetime64[us]"

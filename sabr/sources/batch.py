@@ -15,7 +15,7 @@ from sabr.sources.checks.play_by_play import checked_rounds, veto_steps
 from sabr.sources.checks.screening import keep_played
 from sabr.sources.frames import as_plain, digests, is_known
 from sabr.sources.layout import MATCH, OPTIONAL, PLAYER, RESULT, ROUNDS
-from sabr.sources.reading import Reading
+from sabr.sources.reading import Reading, first_few
 from sabr.sources.rows import plain, with_columns
 from sabr.sources.scores import with_results
 
@@ -24,7 +24,6 @@ FIRST_ROWS = 20
 SEAT = ["digest", "map_number", "side", "player", "player_id"]
 FIXTURE = [*MATCH, *OPTIONAL]
 _IDS = ("match_id", "team_id", "opponent_id", "player_id")
-_NAMES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -110,24 +109,19 @@ def _note_doubts(grains: Grains, reading: Reading) -> None:
     """What was kept as written, but may not be what the user meant."""
     for name, table, known in (("agent", grains.players, codes.AGENTS), ("map", grains.maps, codes.MAPS)):
         if name in table and (new := sorted(set(table[name].dropna().unique()) - known - {""})):
-            reading.notes.append(f"{reading.origin}: unknown {name}s were kept as written: {_some(new)}.")
+            reading.notes.append(f"{reading.origin}: unknown {name}s were kept as written: {first_few(new)}.")
     undecided = with_results(grains.series, grains.maps)[list(RESULT)].sum(axis=1) == 0
     if len(ids := grains.series.loc[undecided & grains.any_map(grains.maps["unread"]), "match_id"]):
         reading.notes.append(
             f"{reading.origin} leaves these results open, as a map that could decide them has no score: "
-            f"{_some(ids.tolist())}."
+            f"{first_few(ids.tolist())}."
         )
     kind = grains.series["kind"]
     if (kind == "scrim").any() and len(unmarked := grains.series.loc[kind == "", "match_id"]):
         reading.notes.append(
             f"{reading.origin} holds scrims, but these matches have a blank kind and so count as official: "
-            f"{_some(unmarked.tolist())}."
+            f"{first_few(unmarked.tolist())}."
         )
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _with_prefix(table: pd.DataFrame, prefix: str) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from sabr.sources.layout import bare
 
 MAX_ROUNDS = 60
 # In place of a score: the side that did not show up, and a bare W or L.
-FORFEITED, LETTER = -1.0, -2.0
+FORFEITED, WIN_OR_LOSS = -1.0, -2.0
 # What formats/workbook.py puts in a formula's cell if the workbook was saved without calculating it.
 UNSAVED_FORMULA = "=(formula)"
 
@@ -104,7 +104,7 @@ def score(text: str) -> float:
     if bare(text).strip("0123456789") in _FORFEIT:
         return FORFEITED
     if bare(text) in ("w", "l", "win", "won", "loss", "lost"):
-        return LETTER
+        return WIN_OR_LOSS
     return count(re.sub(r"(?i)(?<=\d)\W*(\d?OT\)?|\*)$", "", text).strip("()"), MAX_ROUNDS)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sabr.errors import SabrError
-from sabr.league import BOX_SCORE
+from sabr.league import BOX_SCORE, CLUTCHES, MULTI_KILLS
 from sabr.sources.dates import ZONE
 from sabr.sources.layout import COLUMNS, EXTRAS, bare
 
@@ -38,8 +38,8 @@ _OTHER_HEADERS = {
     "veto": ("vetoes", "map veto", "pick ban", "pick ban info", "picks and bans"),
     "country": ("player country", "nationality"),
     "headshot_share": ("hs pct", "hs percent", "headshot pct", "headshot percent"),
-    **{f"{word}_kills": (f"{n}k", f"{word} k") for n, word in enumerate(("two", "three", "four", "five"), 2)},
-    **{f"clutches_1v{n}": (f"1v{n}", f"clutch 1v{n}") for n in range(1, 6)},
+    **{name: (f"{n}k", name.replace("_kills", " k")) for n, name in MULTI_KILLS.items()},
+    **{name: (f"1v{n}", f"clutch 1v{n}") for n, name in CLUTCHES.items()},
     "plants": ("pl",),
     "defuses": ("de",),
 }

@@ -124,6 +124,11 @@ class Reading:
         return listed, set(aside["match_id"].dropna()) - {""}
 
 
+def first_few(names: list[str], shown: int = 10) -> str:
+    more = len(names) - shown
+    return ", ".join(names[:shown]) + (f" and {more:,} more" if more > 0 else "")
+
+
 def refusal(causes: list[str], problems: pd.DataFrame, most_lines: int = 20) -> BadValuesError:
     """The message takes its lines from each column in turn, so that a misread one hides no other."""
     turn = problems.groupby(["file", "column"]).cumcount().to_numpy()

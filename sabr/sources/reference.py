@@ -8,6 +8,7 @@ import pandas as pd
 
 from sabr.errors import SabrError
 from sabr.game import INTERNATIONAL
+from sabr.league import CLUTCHES, MULTI_KILLS
 from sabr.sources.batch import Batch, make_batch
 from sabr.sources.formats.database import read_database
 from sabr.sources.formats.text import named_files, read_named_table
@@ -54,8 +55,8 @@ _PLAYER_HEADERS = {
     **{name: f"{stem}_all" for name, stem in _STATS.items()},
 }
 _FEATS = {
-    **{f"{word}_kills": f"{word}_k" for word in ("two", "three", "four", "five")},
-    **{f"clutches_1v{opponents}": f"clutch_1v{opponents}" for opponents in range(1, 6)},
+    **{name: name.replace("_kills", "_k") for name in MULTI_KILLS.values()},
+    **{name: f"clutch_1v{opponents}" for opponents, name in CLUTCHES.items()},
     **{name: name for name in ("plants", "defuses")},
 }
 _PLAYER_EXTRAS = {

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from sabr.sources.layout import SIDES
 from sabr.sources.riot.rows import CORE, LINEUP_ID, MATCH_ID
 
 REMEMBERED_MAPS = 12
-_SIDES = ("team", "opponent")
 
 
 @dataclass(eq=False)
@@ -22,7 +22,7 @@ class _Team:
     names: Counter[str] = field(default_factory=Counter)
     last_played: int = 0
 
-    def claim_on(self, lineup: frozenset[str]) -> tuple[int, int, int]:
+    def overlap_with(self, lineup: frozenset[str]) -> tuple[int, int, int]:
         """The most players shared with a recent line-up, then what breaks ties."""
         shared = [len(lineup & past) for past in self.lineups[-REMEMBERED_MAPS:]]
         return max(shared), shared[-1], self.last_played
@@ -53,7 +53,7 @@ def with_core_teams(claims: pd.DataFrame, players: pd.DataFrame) -> tuple[pd.Dat
             team_of[played.match_id, lineup_id] = team.id
 
     claims, names = claims.copy(), teams.names()
-    for side in _SIDES:
+    for side in SIDES:
         found_ids = [team_of[key] for key in zip(nameless["match_id"], nameless[f"{side}_id"], strict=True)]
         claims.loc[nameless.index, f"{side}_id"] = found_ids
         claims.loc[nameless.index, side] = [names[id] for id in found_ids]
@@ -69,9 +69,9 @@ class _Teams:
         self.clock = 0
 
     def meet(self, lineups: dict[str, frozenset[str]]) -> dict[str, _Team]:
-        """The teams of a map's two line-ups. If a squad has split in two, the stronger claim keeps it."""
+        """The teams of a map's two line-ups. If a squad has split in two, the larger part keeps it."""
         options = [
-            (team.claim_on(lineup), id, team)
+            (team.overlap_with(lineup), id, team)
             for id, lineup in lineups.items()
             for team in {team for player in lineup for team in self.of_player[player]}
         ]
@@ -80,7 +80,7 @@ class _Teams:
             if shared >= CORE and id not in found and team not in found.values():
                 found[id] = team
         for id, lineup in lineups.items():
-            team = found[id] = found.get(id) or self._found(id)
+            team = found[id] = found.get(id) or self._new_team(id)
             self.clock += 1
             team.lineups.append(lineup)
             team.last_played = self.clock
@@ -88,7 +88,7 @@ class _Teams:
                 self.of_player[player].add(team)
         return found
 
-    def _found(self, id: str) -> _Team:
+    def _new_team(self, id: str) -> _Team:
         # A team's first five can come together again after the team has moved on without them.
         while id in self.by_id:
             id += "+"

@@ -5,11 +5,11 @@ import pandas as pd
 
 from sabr.arrays import Ints
 from sabr.sources.frames import digests
-from sabr.store.core_series import first_of_sitting
 from sabr.store.facts import conclusions
 from sabr.store.ledger import Ledger, Tables
 from sabr.store.overlay import overlay
 from sabr.store.settle import Settled
+from sabr.store.sittings import first_of_sitting
 
 
 def difference(ledger: Ledger, settled: Settled, ours: pd.DataFrame) -> dict[str, int]:

@@ -33,12 +33,12 @@ def current_snapshot() -> Snapshot | None:
 def read_league(snapshot: Snapshot, scrims: bool = False) -> League:
     # These load the readers, which pages that show stored ratings can do without.
     from sabr.sources.tags import veto_sides
-    from sabr.store.core_series import join_evenings
     from sabr.store.overlay import overlay
+    from sabr.store.sittings import join_sittings
 
     with open_ledger(snapshot) as ledger:
         concluded = conclusions(ledger)
-        tables = join_evenings(overlay(ledger, concluded, scrims | ~concluded["matches"]["scrim"].to_numpy()))
+        tables = join_sittings(overlay(ledger, concluded, scrims | ~concluded["matches"]["scrim"].to_numpy()))
         fixtures, names = ledger.read("fixtures"), ledger.read("names")
     series, vetoes = tables.pop("series").drop(columns="scrim"), tables.pop("vetoes")
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sabr.sources.batch import Batch
+from sabr.sources.reading import first_few
 from sabr.store.changes import now
 from sabr.store.claims import described, is_from_riot, with_series
 from sabr.store.identity.foreign_ids import check_ids
@@ -82,6 +83,6 @@ class Intake:
         alike = alike[~is_from_riot(alike)].assign(day=lambda rows: rows["date"].dt.normalize())
         copies = alike[alike.duplicated(["box", "day", "team", "opponent"])]
         if len(copies):
-            listed = described(copies[:1])[0] + (f" and {len(copies) - 1:,} more" if len(copies) > 1 else "")
+            listed = first_few(described(copies), 1)
             self.notes.append(f"{batch.origin} repeats matches under other ids. Left out: {listed}.")
         return claims.drop(copies.index).reset_index(drop=True)

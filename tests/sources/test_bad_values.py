@@ -140,6 +140,12 @@ def test_a_lost_map_does_not_turn_a_win_into_a_draw(file, rows_of, number, slip)
     assert report.notes[-1].endswith("has no score: 1.")
 
 
+def test_a_decider_under_a_mistyped_id_returns_to_its_match(file):
+    batch = read(file, edited(maps(), 2, match_id=11))
+    assert batch.series["digest"].tolist() == read(file, maps()).series["digest"].tolist()
+    assert batch.set_aside[["row", "value"]].to_numpy().tolist() == [[4, "11"]]
+
+
 def test_a_lost_map_that_cannot_change_the_winner_leaves_the_result(file):
     sweep = edited(maps(scores=((13, 1), (13, 2), (13, 3))), 2, match_id="")
     load(file, sweep, maps(2, "Herons", "Wrens", ((13, 1), (1, 13))))

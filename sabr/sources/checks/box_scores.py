@@ -7,7 +7,7 @@ import pandas as pd
 
 from sabr.arrays import Floats
 from sabr.game import LINEUP_SIZE
-from sabr.league import BOX_SCORE, DETAILS
+from sabr.league import BOX_SCORE, DETAILS, MULTI_KILLS
 from sabr.sources.cells import MAX_ROUNDS
 from sabr.sources.checks.grains import Grains
 from sabr.sources.frames import is_known, matching, name_keys, only
@@ -19,7 +19,7 @@ from sabr.sources.scores import ROUNDS_TO_WIN
 _PARTS = {
     "first_kills": ("kills", 1),
     "first_deaths": ("deaths", 1),
-    **{f"{word}_kills": ("kills", n) for n, word in enumerate(("two", "three", "four", "five"), 2)},
+    **{name: ("kills", n) for n, name in MULTI_KILLS.items()},
     **{
         f"{total}_{half}": (total, 1)
         for total in ("kills", "deaths", "assists", "first_kills", "first_deaths")

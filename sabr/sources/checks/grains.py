@@ -11,7 +11,7 @@ from sabr.league import BOX_SCORE, DETAILS
 from sabr.sources.checks.agreement import one_row_each
 from sabr.sources.checks.lines import as_lines, in_their_series
 from sabr.sources.checks.lost_maps import with_lost_maps
-from sabr.sources.checks.map_numbers import on_their_maps, without_strays
+from sabr.sources.checks.map_numbers import on_their_maps, with_last_maps, without_strays
 from sabr.sources.checks.same_match import facing_one_way, with_one_date
 from sabr.sources.checks.written_scores import with_checked_scores, without_half_scores
 from sabr.sources.frames import group_codes, is_known, only
@@ -55,7 +55,7 @@ def split_grains(rows: pd.DataFrame, reading: Reading) -> Grains:
     rows = _with_players(rows.reset_index(drop=True), reading)
     written, line_of_row = as_lines(rows, reading)
     lines = in_their_series(written, reading)
-    for check in (with_checked_scores, facing_one_way, with_one_date, without_strays):
+    for check in (with_checked_scores, facing_one_way, with_one_date, without_strays, with_last_maps):
         lines = check(lines, reading)
 
     owner = lines["series"].to_numpy()

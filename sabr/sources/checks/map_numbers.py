@@ -51,6 +51,24 @@ def without_strays(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     return lines[~stray].assign(series=group_codes(lines["series"][~stray]))
 
 
+def with_last_maps(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """A lone map 3 belongs to the same teams' match of that day which ends at map 2. Its id is a slip."""
+    numbers = lines.groupby("series")["map_number"]
+    first, last = numbers.transform("min"), numbers.transform("max")
+    lone = lines[(first == last) & (first > 2)]
+    if lone.empty:
+        return lines
+    meetings = lines[["series", "match_id", *SIDES]].assign(day=lines["date"].dt.normalize())
+    keys = ["day", *SIDES, "next_map"]
+    homes = meetings.assign(next_map=last + 1)[first < last].drop_duplicates("series")
+    moved = meetings.loc[lone.index].assign(next_map=first)[keys].reset_index()
+    moved = moved.merge(homes.drop_duplicates(keys, keep=False)).set_index("index")
+    reasons = [f"has only this map, which continues match {home}" for home in moved["match_id"]]
+    reading.set_aside(lines, lines.index.isin(moved.index), "match_id", reasons)
+    lines = lines.assign(match_id=moved["match_id"].reindex(lines.index).fillna(lines["match_id"]))
+    return lines.assign(series=group_codes(lines["match_id"]))
+
+
 def _without_false_starts(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """A map that stopped early and was played again, under its own number or the next."""
     finished = is_finished(lines, scrim=True)

@@ -16,7 +16,7 @@ _AWARDED_MAP = r".*\b(advantage|forfeit(ed)?|default|walkover|ff|w/?o|free|bye)\
 
 
 def with_outcomes(grains: Grains, reading: Reading) -> Grains:
-    """A score of 0-0 becomes NaN, and series gain `nil` for those that had one or an awarded map.
+    """A score of 0-0 becomes NaN. `unplayed_score` flags the series that had one, or an awarded map.
 
     Each map is one of `played`, `unfinished`, `awarded` (won without play) and `unplayed`. A played one is
     `evidence` if it has a score or `has_stats`.
@@ -47,8 +47,8 @@ def with_outcomes(grains: Grains, reading: Reading) -> Grains:
         with_awarded = with_results(series.assign(**result), maps[played | awarded])[list(RESULT)]
         counts = grains.any_map(played) & (with_awarded.sum(axis=1) > 0)
         result[head_start] = with_awarded.where(counts, axis=0)
-    nil = (stated == 0) | grains.any_map(rounds == 0) | head_start
-    return replace(grains, series=series.assign(**result, nil=nil), maps=maps)
+    unplayed_score = (stated == 0) | grains.any_map(rounds == 0) | head_start
+    return replace(grains, series=series.assign(**result, unplayed_score=unplayed_score), maps=maps)
 
 
 def _best_of_ones_as_maps(grains: Grains) -> Grains:

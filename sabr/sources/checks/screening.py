@@ -35,7 +35,7 @@ def keep_played(grains: Grains, reading: Reading, *, simulated: bool) -> tuple[G
     reasons = {
         "showmatch": _is_showmatch(series),
         "bye": _is_bye(grains),
-        "forfeit": empty & (series["nil"] & ~(dates > now)).to_numpy(),
+        "forfeit": empty & (series["unplayed_score"] & ~(dates > now)).to_numpy(),
         "unplayed fixture": empty,
         "placeholder team": matching(series["team"], _PLACEHOLDER)
         | matching(series["opponent"], _PLACEHOLDER),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Flags
-from sabr.sources.cells import FORFEITED, LETTER
+from sabr.sources.cells import FORFEITED, WIN_OR_LOSS
 from sabr.sources.layout import RESULT, ROUNDS
 from sabr.sources.reading import Reading
 from sabr.sources.scores import is_impossible
@@ -21,7 +21,7 @@ def with_checked_scores(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     for pair, flag in ((RESULT, "lost_result"), (ROUNDS, "lost_rounds")):
         scores = lines[list(pair)].to_numpy(float, copy=True)
         # A walkover may also be written as W beside an empty cell.
-        absent = (scores == FORFEITED) | np.isnan(scores) & (scores[:, ::-1] == LETTER)
+        absent = (scores == FORFEITED) | np.isnan(scores) & (scores[:, ::-1] == WIN_OR_LOSS)
         forfeit = absent.any(axis=1)
         scores[forfeit] = 0 if pair == RESULT else ~absent[forfeit]
         if pair == ROUNDS and forfeit.any():
@@ -29,12 +29,12 @@ def with_checked_scores(lines: pd.DataFrame, reading: Reading) -> pd.DataFrame:
 
         impossible = is_impossible(scores[:, 0], scores[:, 1], scrim) & (not reading.exact)
         for position, name in enumerate(pair):
-            letter = scores[:, position] == LETTER
+            letter = scores[:, position] == WIN_OR_LOSS
             reading.set_aside(lines, letter, name, "says who won but is no score", ["W or L"] * letter.sum())
             wrong = impossible & (scores.argmax(axis=1) == position)
             reasons = [_beyond_the_rules(*score) for score in scores[wrong]]
             reading.set_aside(lines, wrong, name, reasons)
-        scores[impossible[:, None] | (scores == LETTER)] = np.nan
+        scores[impossible[:, None] | (scores == WIN_OR_LOSS)] = np.nan
         lost = reading.has_set_aside(lines, pair)
         lines = lines.assign(**dict(zip(pair, scores.T, strict=True)), **{flag: lost})
     return lines

@@ -15,7 +15,7 @@ from sabr.errors import SabrError
 from sabr.game import LINEUP_SIZE
 from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
-from sabr.sources.reading import Reading
+from sabr.sources.reading import Reading, first_few
 from sabr.sources.riot.match import HALF, Match, other_mode, parse_match
 from sabr.sources.riot.rows import player_rows, round_rows
 
@@ -109,5 +109,4 @@ def _note_odd_maps(reading: Reading, found: list[tuple[str, int, Match]]) -> Non
     }
     for remark, applies in remarks.items():
         if files := [file for file, _, match in found if applies(match)]:
-            more = f" and {len(files) - 5} more" if len(files) > 5 else ""
-            reading.notes.append(f"{remark}: {', '.join(files[:5])}{more}.")
+            reading.notes.append(f"{remark}: {first_few(files, 5)}.")

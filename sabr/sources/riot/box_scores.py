@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from math import nan
 
+from sabr.league import CLUTCHES, MULTI_KILLS
 from sabr.sources.riot.match import Kill, Match, Round
 
 TRADE_MILLIS = 5000
-_MULTI_KILLS = {2: "two_kills", 3: "three_kills", 4: "four_kills", 5: "five_kills"}
-_CLUTCHES = {opponents: f"clutches_1v{opponents}" for opponents in range(1, 6)}
 _BY_SIDE = ("kills", "deaths", "assists", "first_kills", "first_deaths")
-_BY_MAP = (*_MULTI_KILLS.values(), *_CLUTCHES.values(), "plants", "defuses")
+_BY_MAP = (*MULTI_KILLS.values(), *CLUTCHES.values(), "plants", "defuses")
 
 Tallies = defaultdict[str, Counter[str]]
 
@@ -68,13 +67,13 @@ def _tally_round(one: Round, side_of: dict[str, int]) -> Tallies:
     tallies[one.planter]["plants"] = 1
     tallies[one.defuser]["defuses"] = int(one.outcome == "defuse")
     if clutch := _clutch(one, side_of):
-        tallies[clutch[0]][_CLUTCHES[min(clutch[1], 5)]] = 1
+        tallies[clutch[0]][CLUTCHES[min(clutch[1], 5)]] = 1
     for puuid in side_of:
         tally = tallies[puuid]
         took_part = tally["kills"] or tally["assists"] or not tally["deaths"] or tally["traded"]
         tally.update(rounds=1, kast=bool(took_part), score=one.scores.get(puuid, 0))
         if tally["kills"] > 1:
-            tally[_MULTI_KILLS[min(tally["kills"], 5)]] = 1
+            tally[MULTI_KILLS[min(tally["kills"], 5)]] = 1
     return tallies
 
 

@@ -18,7 +18,7 @@ _LINKS = (
 )
 
 
-def join_evenings(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+def join_sittings(tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
     """League's tables, with two teams' maps of one sitting as a series under the first map's id."""
     series = tables["series"]
     first = first_of_sitting(series)
