@@ -22,7 +22,7 @@ show(
     )
 )
 board = view.career.table("teams").dropna(subset="rank")
-board = board[board["pool"] == board["pool"].mode().max()]
+board = board[board["pool"] == board["pool"].min()]
 ids = [team_id for team_id in url.several("team", events.MAX_TEAMS) if team_id]
 if "team" not in st.query_params and not url.one("empty"):
     ids = board["team_id"].head(START_WITH).tolist()

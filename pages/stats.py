@@ -17,6 +17,6 @@ match tab:
     case "Stats":
         stat_finder.finder(view, selection)
     case "Records":
-        stat_records.records(view, selection, has_players)
+        stat_records.record_table(view, selection, has_players)
     case "Agent picks":
         stat_records.agent_picks(view, selection)

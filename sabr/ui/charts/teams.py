@@ -18,10 +18,8 @@ def rating_histories(history: pd.DataFrame, team_ids: list[str]) -> None:
 
 def rating_curve(history: pd.DataFrame, signings: pd.DataFrame) -> None:
     """One team's rating with its 90% band, and a mark wherever new players started."""
-    margin, dates = (
-        Z90 * history["rating_sd"].to_numpy(),
-        history["date"].dt.strftime("%Y-%m-%d %H:%M").to_numpy(),
-    )
+    margin = Z90 * history["rating_sd"].to_numpy()
+    dates = history["date"].dt.strftime("%Y-%m-%d %H:%M").to_numpy()
     low, high = history["rating"].to_numpy() - margin, history["rating"].to_numpy() + margin
     stepped = dates.repeat(2)[1:], low.repeat(2)[:-1].round(), high.repeat(2)[:-1].round()
     joined = signings.groupby("match_id")["player"].agg(", ".join)

@@ -49,9 +49,7 @@ def _rename(view: View) -> None:
 
 def _merge() -> None:
     show(markup.heading("Merge", "For one team or player who appears under two names."), outcome("merge"))
-    kind = st.segmented_control(
-        "Merge two", list(MERGES), format_func="{}s".format, label_visibility="collapsed"
-    )
+    kind = st.segmented_control("Merge two", list(MERGES), format_func="{}s".format, **url.NO_LABEL)
     if kind is None:
         return
     labels = _labels(kind)

@@ -58,9 +58,7 @@ def upload(view: View) -> None:
         "these or of event folders. In a zip, a folder of Riot's files names their event."
     )
     show(markup.heading("Add your own files", kinds), outcome("upload"))
-    files = st.file_uploader(
-        "Files", accept_multiple_files=True, key=fresh_key("upload"), label_visibility="collapsed"
-    )
+    files = st.file_uploader("Files", accept_multiple_files=True, key=fresh_key("upload"), **url.NO_LABEL)
     if not files:
         st.session_state.pop("upload", None)
         _templates()

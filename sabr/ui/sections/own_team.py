@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from sabr.api import own_team as own
-from sabr.api import totals
+from sabr.api import own_team, totals
 from sabr.api.selection import Selection
 from sabr.game import SIDES
 from sabr.ui import gauges, markup, words
@@ -25,12 +24,15 @@ HEADLINES = 4
 
 def show_if_own(view: View) -> bool:
     """Draws the page, unless the store is an ordinary one or has no stats of the team's players."""
-    team = own.own_team(view.ratings)
+    team = own_team.own_team(view.ratings)
     everything = Selection(team_id=None if team is None else team.team_id)
     if team is None or totals.box_scores(view.ratings, [], everything).empty:
         return False
-    latest, before = own.months(team.team_id, view.day)
-    changes, trends = own.changes(view.ratings, latest, before), own.trends(view.ratings, team.team_id)
+    latest, before = own_team.months(team.team_id, view.day)
+    changes, trends = (
+        own_team.changes(view.ratings, latest, before),
+        own_team.trends(view.ratings, team.team_id),
+    )
     span = words.period(view.summary.first_day, view.day)
     baseline = markup.note(
         f"This data follows {team.team} alone, so nothing here is a world rank. Changes are "
@@ -47,7 +49,9 @@ def show_if_own(view: View) -> bool:
         report_button(view, f"{team.team}: review", baseline, *top, record)
     show(*top)
     if len(trends):
-        show(markup.heading("Trends", f"Each player's Performance over their last {own.TREND_MAPS} maps."))
+        show(
+            markup.heading("Trends", f"Each player's Performance over their last {own_team.TREND_MAPS} maps.")
+        )
         trend_curves(trends)
     show(record)
     return True
@@ -93,7 +97,7 @@ def _changed(
     def trend(row: Any) -> Markup:
         return gauges.sparkline(trends.loc[trends["player_id"] == row.player_id, "performance"].tolist())
 
-    stats = [stat for stat in own.WATCHED if stat in set(changes["stat"])]
+    stats = [stat for stat in own_team.WATCHED if stat in set(changes["stat"])]
     layout = [
         Column("Player", view.player),
         markup.figure_column("Maps", "maps"),
@@ -102,7 +106,7 @@ def _changed(
             "Trend",
             trend,
             "rank extra",
-            f"Performance over {own.TREND_MAPS} maps at a time, from first to last.",
+            f"Performance over {own_team.TREND_MAPS} maps at a time, from first to last.",
         ),
     ]
     players = changes.groupby(["player_id", "player"], as_index=False)["maps"].max()
@@ -117,8 +121,10 @@ def _changed(
 
 def _headline(changes: pd.DataFrame) -> str:
     if not changes["enough"].any():
-        return f"Nobody has {own.MIN_MAPS_TO_JUDGE} maps in both periods, so no change can be judged yet."
-    clear = changes[changes["clear"]].sort_values("stat", key=lambda stats: stats.map(own.WATCHED.index))
+        return (
+            f"Nobody has {own_team.MIN_MAPS_TO_JUDGE} maps in both periods, so no change can be judged yet."
+        )
+    clear = changes[changes["clear"]].sort_values("stat", key=lambda stats: stats.map(own_team.WATCHED.index))
     clear = clear.drop_duplicates("player_id").sort_values("z", key=abs, ascending=False)
     sentences = [
         f"{row.player}'s {FIGURES[row.stat].title} {'rose' if row.change > 0 else 'fell'} from "

@@ -86,7 +86,7 @@ def _tiles(view: View, desk: Desk) -> Markup:
         beside = (
             element("b", f"{_baseline(desk).capitalize()}: {before:{spec}}") if outlook is not today else ""
         )
-        detail = markup.join([beside, words.range_90(low, high, spec)], " · ")
+        detail = markup.join([words.range_90(low, high, spec), beside], " · ")
         return label, f"{value:{spec}}{unit}", detail
 
     tiles: list[tuple[str, object, object]] = [tile("Rating", "rating", ".0f")]

@@ -33,10 +33,8 @@ def finder(view: View, selection: Selection) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rows, least = _with_enough_maps(view, by, selection)
         sorting = st.container(width=170)
-        lowest_first, detailed = (
-            url.flag("Lowest first", "lowest"),
-            url.flag("Multi-kills and clutches", "details"),
-        )
+        lowest_first = url.flag("Lowest first", "lowest")
+        detailed = url.flag("Multi-kills and clutches", "details")
     if detailed:
         rows = totals.with_details(view.ratings, by, selection, rows)
     known = [name for name in (DETAILS if detailed else BOX_SCORE) if name in rows and rows[name].count()]

@@ -9,10 +9,10 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from sabr.api import records as find
+from sabr.api import records
 from sabr.api.selection import Selection
-from sabr.game import AGENTS_BY_ROLE, role_of
-from sabr.ui import columns, markup, url, words
+from sabr.game import role_of
+from sabr.ui import columns, filters, markup, url, words
 from sabr.ui.charts.stat_picks import pick_curves
 from sabr.ui.markup import Column
 from sabr.ui.panel import show, stop
@@ -27,7 +27,7 @@ Listing = tuple[str, pd.DataFrame, list[Column]]  # what the rows are, the rows,
 Kinds = dict[str, Callable[[View, Selection], Listing]]
 
 
-def records(view: View, selection: Selection, has_players: bool) -> None:
+def record_table(view: View, selection: Selection, has_players: bool) -> None:
     of_players: Kinds = {
         "Maps": partial(_best, "map"),
         "Series": partial(_best, "series"),
@@ -53,7 +53,7 @@ def records(view: View, selection: Selection, has_players: bool) -> None:
 
 
 def agent_picks(view: View, selection: Selection) -> None:
-    monthly = find.pick_rates(view.ratings, selection)
+    monthly = records.pick_rates(view.ratings, selection)
     if monthly.empty:
         stop(f"{NOTHING} Pick rates need rows that name the agent.")
     line_ups = monthly.groupby("month")["line_ups"].first()
@@ -61,8 +61,7 @@ def agent_picks(view: View, selection: Selection) -> None:
     picks = monthly.groupby("agent")["picks"].sum().sort_values(ascending=False)
     rows = pd.DataFrame({"picks": picks, "rate": picks / line_ups.sum(), "latest": rates.iloc[-1]})
     rows = rows.loc[picks.index].assign(role=picks.index.map(role_of)).reset_index()
-    if role := url.choice(st.pills, "Role", list(AGENTS_BY_ROLE), "role", format_func=str.capitalize):
-        rows = rows[rows["role"] == role]
+    rows = filters.by_role(rows)
     about = f"The share of {words.counted(line_ups.sum(), 'line-up')} with known agents that had each one"
     show(markup.small(about, stat_filters.described(view, replace(selection, agent=None, side=None))))
     pick_curves(
@@ -88,7 +87,7 @@ def _best(span: str, view: View, selection: Selection) -> Listing:
         format_func=lambda name: FIGURES[name].title,
         width=170,
     )
-    rows = find.best(view.ratings, selection, span, measure, SHOWN)
+    rows = records.best(view.ratings, selection, span, measure, SHOWN)
 
     def where(row: Any) -> Markup:
         if span == "event":
@@ -101,7 +100,7 @@ def _best(span: str, view: View, selection: Selection) -> Listing:
     others = ["maps"] * (span != "map") + ["rounds", "kills", "deaths"]
     record, *rest = figure_columns(rows, list(dict.fromkeys([measure, *others]))) or [columns.MAPS]
     layout = [columns.player(view), Column(span.capitalize(), where), record]
-    least = find.SPANS[span][1]
+    least = records.SPANS[span][1]
     about = f"One player's best {span}" + f", of {least} or more maps" * (least > 1)
     return about, rows, [*layout, *(column._replace(style="number extra") for column in rest)]
 
@@ -110,14 +109,14 @@ def _peaks(view: View, selection: Selection) -> Listing:
     month = Column("Peak", lambda row: f"{row.as_of:%b %Y}")
     about = "The top of each player's career curve, in a month with one of these maps"
     layout = [columns.player(view), columns.ROLE, month, columns.QUALITY]
-    return about, find.peaks(view.ratings, selection, SHOWN), layout
+    return about, records.peaks(view.ratings, selection, SHOWN), layout
 
 
 def _upsets(view: View, selection: Selection) -> Listing:
     series = Column("Series", lambda row: columns.series_played(view, row, view.event(row.event)))
     chance = Column("Chance before", lambda row: words.chance(row.win_probability), "number")
     layout = [Column("Winner", view.team), series, chance]
-    return "Series won against the longest odds", find.upsets(view.career, selection, SHOWN), layout
+    return "Series won against the longest odds", records.upsets(view.career, selection, SHOWN), layout
 
 
 def _streaks(unit: str, view: View, selection: Selection) -> Listing:
@@ -129,6 +128,6 @@ def _streaks(unit: str, view: View, selection: Selection) -> Listing:
     ]
     return (
         f"The longest runs of wins among these {unit}",
-        find.streaks(view.ratings, selection, unit, SHOWN),
+        records.streaks(view.ratings, selection, unit, SHOWN),
         layout,
     )
