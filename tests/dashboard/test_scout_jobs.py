@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import sabr
-from tests.fixtures.browser import cells, follow, search, settle
+from tests.fixtures.browser import cells, choose, follow, search, settle
 
 
 def press(page, name, number=0):
@@ -36,8 +36,7 @@ def test_replace_two_players_and_report(demo):
     press(demo, "Keep this line-up to compare")
     expect(demo.get_by_role("link", name="Drop")).to_be_visible()
     demo.get_by_text("More filters").click()
-    demo.get_by_role("combobox", name="Level").click()
-    demo.get_by_role("option", name="Below tier 1").click()
+    choose(demo, "Level", "Below tier 1")
     expect(demo.locator(".badge", has_text="Below tier 1")).to_have_count(10)
     press(demo, "Shortlist")
     expect(demo.get_by_role("heading", name="Shortlist")).to_be_visible()
@@ -57,8 +56,7 @@ def test_settle_an_argument(demo):
     press(demo, "2025")
     expect(demo).to_have_url(re.compile("since=2025-01-01"))
     demo.get_by_text("Filters").click()
-    demo.get_by_role("combobox", name="Side").click()
-    demo.get_by_role("option", name="attack").click()
+    choose(demo, "Side", "attack")
     expect(demo.get_by_role("link", name="On attack ✕")).to_be_visible()
     press(demo, "K/D")
     expect(demo.get_by_role("link", name="K/D ↓")).to_be_visible()

@@ -11,8 +11,10 @@ import sabr
 from sabr.api.ratings import load_ratings
 from sabr.ui import markup
 from sabr.ui.takeaway import canvas
+from sabr.ui.takeaway.match_card import match_card
 from sabr.ui.takeaway.report import report_html
 from sabr.ui.view import View
+from tests.fixtures import matches
 from tests.fixtures.browser import follow
 
 
@@ -53,7 +55,7 @@ def test_a_report_stands_alone_and_prints_on_one_page(demo, page, subject):
     assert not [url for url in requested if not url.startswith("data:")]
     assert "<script" not in html
     assert page.get_by_text("Simulated league").is_visible()
-    assert page.locator("tbody tr").count() >= 5
+    assert page.locator("tbody tr, .roster-seat").count() >= 5
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 
@@ -64,6 +66,14 @@ def test_a_card_has_the_size_to_post_and_is_marked_as_simulated(demo, subject):
     png = download(demo, "Card")
     assert Image.open(BytesIO(png)).size == (1200, 675)
     assert has_warning(png)
+
+
+def test_a_card_shows_no_score_for_a_series_without_one(tmp_path, monkeypatch):
+    matches.load(tmp_path / "a.csv", matches.player_maps().drop(columns=["team_rounds", "opponent_rounds"]))
+    ratings, texts = load_ratings(), []
+    monkeypatch.setattr(canvas.Canvas, "text", lambda self, at, text, *_, **__: texts.append(text) or 0)
+    match_card(View(ratings, "career", ratings.run.day), ratings.table("series").iloc[0])
+    assert "vs" in texts and "0 : 0" not in texts
 
 
 def test_names_stay_text_in_a_report(page):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sabr.ui import words
+from sabr.ui import columns, words
 from sabr.ui.colours import ACCENT, GAIN, LOSS
 from sabr.ui.takeaway.canvas import DISPLAY, FILL, MARGIN, MUTED, STRONG, TEXT, WIDTH, Canvas
 from sabr.ui.view import View
@@ -16,7 +16,8 @@ def match_card(view: View, series: pd.Series) -> Canvas:
     canvas, chance = Canvas(), series.win_probability
     about = " · ".join(filter(None, [series.event, series.stage, words.day(series.date)]))
     canvas.text((MIDDLE, 76), about, 22, STRONG, MUTED, "centre")
-    canvas.text((MIDDLE, 176), f"{series.team_maps} : {series.opponent_maps}", 100, DISPLAY, align="centre")
+    result = words.score(series.team_maps, series.opponent_maps).replace("–", " : ")
+    canvas.text((MIDDLE, 176), result or "vs", 100, DISPLAY, align="centre")
     lead = series.team_maps - series.opponent_maps
     canvas.text((MIDDLE - 115, 166), series.team, 64, DISPLAY, MUTED if lead < 0 else TEXT, "right", 425)
     canvas.text((MIDDLE + 115, 166), series.opponent, 64, DISPLAY, MUTED if lead > 0 else TEXT, room=425)
@@ -59,7 +60,6 @@ def _side(canvas: Canvas, players: pd.DataFrame, left: float) -> None:
         width = canvas.text((left + 16, baseline), row.player, 26, STRONG, room=190)
         if row.mvp:
             canvas.text((left + 26 + width, baseline), "MVP", 20, DISPLAY, ACCENT)
-        score = " / ".join(map(words.number, (row.kills, row.deaths, row.assists)))
-        canvas.text((right - 130, baseline), score, 22, align="right")
+        canvas.text((right - 130, baseline), columns.kills_deaths_assists(row), 22, align="right")
         colour = GAIN if row.performance >= 55 else LOSS if row.performance <= 45 else TEXT
         canvas.text((right - 16, baseline + 3), words.number(row.performance), 36, DISPLAY, colour, "right")

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from sabr.game import UNKNOWN_ROLE
 from sabr.ui import words
 from sabr.ui.colours import ACCENT, colour_of
 from sabr.ui.takeaway.canvas import DISPLAY, FILL, LINE, MARGIN, MUTED, STRONG, WIDTH, Canvas
@@ -13,7 +14,7 @@ TILE_TOP, TILE_BOTTOM, GAP = 208, 362, 12
 
 def player_card(view: View, rating: pd.Series) -> Canvas:
     """`rating` is a row of the leaderboard."""
-    canvas, role = Canvas(), "" if rating.role == "unknown" else rating.role
+    canvas, role = Canvas(), "" if rating.role == UNKNOWN_ROLE else rating.role
     about = " · ".join(filter(None, [view.team_name(rating), role.capitalize(), rating.region]))
     canvas.text((MARGIN, 124), rating.player, 104, DISPLAY)
     canvas.diamond(MARGIN + 9, 172, 9, colour_of(role))
@@ -34,7 +35,7 @@ def player_card(view: View, rating: pd.Series) -> Canvas:
 def _figures(view: View, rating: pd.Series) -> list[tuple[str, str, str]]:
     def scored(label: str, column: str, spec: str = ".0f") -> tuple[str, str, str]:
         low, high = rating[f"{column}_low"], rating[f"{column}_high"]
-        return label, words.number(rating[column], spec), f"90% range {words.span(low, high, spec)}"
+        return label, words.number(rating[column], spec), words.range_90(low, high, spec)
 
     figures = [scored("Quality", "quality")]
     if pd.notna(rating.impact):
