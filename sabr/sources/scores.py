@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Flags, Floats
+from sabr.game import ROUNDS_TO_WIN
 
-ROUNDS_TO_WIN = 13
 # A higher series score is a best-of-one written in rounds.
 MOST_MAPS_WON = 4
 _LONGEST_SCRIM = 30

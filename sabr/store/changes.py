@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from sabr.arrays import utc_now
 from sabr.errors import SabrError
 from sabr.sources.cells import as_text
 from sabr.sources.limits import MAX_NAME_CHARACTERS
@@ -75,12 +76,11 @@ def log_entry(ledger: Ledger, source: str, **details: Any) -> None:
     """Close the import or edit that the ledger's latest rows belong to."""
     blank = {name: {"text": "", "flag": False}.get(it.kind, 0) for name, it in IMPORTS["log"].items()}
     ledger.add(
-        "log", pd.DataFrame([blank | {"id": ledger.next_id, "time": now(), "source": source} | details])
+        "log",
+        pd.DataFrame(
+            [blank | {"id": ledger.next_id, "time": utc_now().floor("s"), "source": source} | details]
+        ),
     )
-
-
-def now() -> pd.Timestamp:
-    return pd.Timestamp.now("UTC").tz_localize(None).floor("s")
 
 
 def _edit(ledger: Ledger, description: str, **edit: str) -> int:

@@ -19,10 +19,11 @@ def difference(ledger: Ledger, settled: Settled, ours: pd.DataFrame) -> dict[str
     was = _earlier_series(ledger, settled, before)
     known = was >= 0
 
-    # Laying accounts over each other takes time, so it is spared for new matches and untouched ones.
+    # Laying accounts over each other takes time, so untouched matches and new ones of one account skip it.
     fingerprints = [_accounts_hash(tables) for tables in (after, before)]
     same = known & (fingerprints[0] == np.append(fingerprints[1], 0)[was])
-    touched = listed & known & ~same
+    in_parts = np.bincount(after["accounts"]["series"], minlength=len(listed)) > 1
+    touched = listed & np.where(known, ~same, in_parts)
     plain = settled.claims[(listed & ~touched)[settled.claims["series"]]]
     maps, rows = plain.groupby("series")[["maps", "player_rows"]].max().sum()
     if touched.any():

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from sabr.arrays import utc_now
 from sabr.sources.batch import Batch
 from sabr.sources.reading import first_few
-from sabr.store.changes import now
 from sabr.store.claims import described, is_from_riot, with_series
 from sabr.store.identity.foreign_ids import check_ids
 from sabr.store.ledger import Ledger
@@ -52,7 +52,7 @@ class Intake:
         self._add_claims(file, new, earlier)
         if len(batch.fixtures):
             # Pairings that were listed beside the latest result cannot depend on any later one.
-            known_since = self._standing["date"].max() if len(self._standing) else now()
+            known_since = self._standing["date"].max() if len(self._standing) else utc_now().floor("s")
             official = batch.fixtures[batch.fixtures["kind"] != "scrim"]
             ledger.add("said_fixtures", official.assign(file=file, known_since=known_since))
 

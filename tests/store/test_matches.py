@@ -130,5 +130,6 @@ def test_unrelated_sources_never_change_each_other_in_any_order(tmp_path, monkey
 
 def test_two_coaches_who_each_log_their_own_five_log_one_match(tmp_path):
     rows = match(1)
-    together(tmp_path, rows[rows["team"] == "Owls"], rows[rows["team"] == "Kites"].assign(match_id=7))
+    halves = rows[rows["team"] == "Owls"], rows[rows["team"] == "Kites"].assign(match_id=7)
+    assert together(tmp_path, *halves).player_rows == 20
     assert sizes() == (1, 20, 2, 10)

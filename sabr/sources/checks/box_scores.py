@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Floats
-from sabr.game import LINEUP_SIZE
+from sabr.game import LINEUP_SIZE, ROUNDS_TO_WIN
 from sabr.league import BOX_SCORE, DETAILS, MULTI_KILLS
 from sabr.sources.cells import MAX_ROUNDS
 from sabr.sources.checks.grains import Grains
 from sabr.sources.frames import is_known, matching, name_keys, only
 from sabr.sources.layout import ROUNDS, TOTALS_ROW
 from sabr.sources.reading import REPEATED, Reading
-from sabr.sources.scores import ROUNDS_TO_WIN
 
 # The total that each count is part of, and how much of that total one of them takes.
 _PARTS = {

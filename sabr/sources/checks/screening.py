@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import ONE_DAY, Flags
+from sabr.arrays import ONE_DAY, Flags, utc_now
 from sabr.sources.checks.grains import Grains
 from sabr.sources.checks.outcomes import with_outcomes
 from sabr.sources.frames import is_known, matching, name_keys
@@ -23,7 +23,7 @@ def keep_played(grains: Grains, reading: Reading, *, simulated: bool) -> tuple[G
     """What is evidence, and the fixtures. A series that remains has a stated result or NaN, never 0-0."""
     grains = with_outcomes(grains, reading)
     series, maps = grains.series, grains.maps
-    now, dates = pd.Timestamp.now(), series["date"]
+    now, dates = utc_now(), series["date"]
 
     empty = series["team_maps"].isna().to_numpy() & ~grains.any_map(maps["evidence"] | maps["unfinished"])
     unread = empty & (series["unread"].to_numpy() | grains.any_map(maps["unread"]))

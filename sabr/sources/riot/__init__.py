@@ -12,11 +12,11 @@ from typing import Any
 import pandas as pd
 
 from sabr.errors import SabrError
-from sabr.game import LINEUP_SIZE
+from sabr.game import LINEUP_SIZE, ROUNDS_A_HALF
 from sabr.sources import limits
 from sabr.sources.batch import Batch, make_batch
 from sabr.sources.reading import Reading, first_few
-from sabr.sources.riot.match import HALF, Match, other_mode, parse_match
+from sabr.sources.riot.match import Match, other_mode, parse_match
 from sabr.sources.riot.rows import player_rows, round_rows
 
 FEWEST_PLAYERS = 3
@@ -80,9 +80,13 @@ def _fault(match: Match) -> tuple[str, str, str] | None:
     """Why a map cannot be rated: the field, its value and the reason."""
     won = Counter(one.winner for one in match.rounds)
     score = f"{won[0]}-{won[1]}"
-    if not match.completed or not match.rounds or (match.winner is None and len(match.rounds) < 2 * HALF):
+    if (
+        not match.completed
+        or not match.rounds
+        or (match.winner is None and len(match.rounds) < 2 * ROUNDS_A_HALF)
+    ):
         return "isCompleted", score, "remade or left unfinished"
-    if match.surrendered and len(match.rounds) < HALF:
+    if match.surrendered and len(match.rounds) < ROUNDS_A_HALF:
         return "roundResult", score, "surrendered in the first half"
     if not match.surrendered and [won[0], won[1]] != match.score:
         return (

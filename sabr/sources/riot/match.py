@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+from sabr.game import ROUNDS_A_HALF
+
 SIDES = ("Red", "Blue")
-HALF = 12
 _OUTCOMES = {
     "eliminated": "elimination",
     "bomb detonated": "detonation",
@@ -137,7 +138,7 @@ def _round(result: Json) -> Round:
         attacker = winner if role == "Attacker" else 1 - winner
     else:
         # Red attacks first. The sides swap at half-time, and after every round of overtime.
-        attacker = number // HALF if number < 2 * HALF else number % 2
+        attacker = number // ROUNDS_A_HALF if number < 2 * ROUNDS_A_HALF else number % 2
     accounts = _listed(result, "playerStats")
     return Round(
         winner,

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from sabr.game import ROUNDS_TO_WIN
 from sabr.league import BOX_SCORE, DETAILS
 from sabr.sources.frames import group_codes
 from sabr.sources.layout import ROUNDS
 from sabr.sources.reading import Reading
-from sabr.sources.scores import ROUNDS_TO_WIN
 
 _RATES = ("adr", "kast", "acs", "vlr_rating", "headshot_share")
 _LINEUP = ("match_id", "map_number", "map", "team")

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from sabr.arrays import Floats, Ints
+from sabr.game import MAP_POOL_SIZE, ROUNDS_TO_WIN
 
 # The active pool is a window on this list, which moves on by one map each quarter.
 MAPS = ("Ascent", "Bind", "Haven", "Icebox", "Lotus", "Pearl", "Split", "Sunset", "Abyss", "Fracture")
-POOL_SIZE = 7
 VETO_ORDER = {3: ("ban", "ban", "pick", "pick", "ban", "ban"), 5: ("ban", "ban", *["pick"] * 4)}
 # How firmly a team acts on its own liking for a map, and against its opponent's.
 HABIT, COUNTER = 1.7, 0.4
-ROUNDS_TO_WIN = 13
 # In a round's log-odds: one sd of liking for the map, and the sd of form on the day.
 LIKING_EDGE = 0.04
 FORM_SD = 0.38
@@ -53,7 +52,7 @@ class Arena:
         """The sides take turns. With Gumbel noise, each choice is a logit over the maps that are left."""
         liking = self.liking[teams]
         appeal = HABIT * liking - COUNTER * liking[::-1]
-        noise = self.random.gumbel(size=(POOL_SIZE, len(MAPS)))
+        noise = self.random.gumbel(size=(MAP_POOL_SIZE, len(MAPS)))
         left, side, steps = list(pool), int(self.random.integers(2)), []
         for action, whim in zip(VETO_ORDER[best_of], noise, strict=False):
             urge = whim + appeal[side] if action == "pick" else whim - appeal[side]
@@ -93,7 +92,7 @@ class Event:
     ) -> tuple[list[int], list[int]]:
         """Play a round, spread over some days. Returns its winners and its losers, pair by pair."""
         quarter = 4 * self.day.year + self.day.quarter
-        pool = [(quarter + place) % len(MAPS) for place in range(POOL_SIZE)]
+        pool = [(quarter + place) % len(MAPS) for place in range(MAP_POOL_SIZE)]
         per_day, start = math.ceil(len(pairs) / max(days, 1)), self.day.to_datetime64()
         results = []
         for number, pair in enumerate(pairs):

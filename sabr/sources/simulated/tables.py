@@ -5,11 +5,11 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from sabr.game import ROUNDS_A_HALF
 from sabr.sources.simulated.arena import MAPS, Series
 from sabr.sources.simulated.circuit import FIRST_SEASON
 
 FIRST_PATCH = 8
-HALF = 12
 # How a round ends, by the side that wins it.
 OUTCOMES = {
     "attack": {"elimination": 0.88, "detonation": 0.12},
@@ -77,7 +77,7 @@ def rounds_table(random: np.random.Generator, played: list[Series]) -> pd.DataFr
     before = np.arange(len(game)) - (np.cumsum(lengths) - lengths)[game]
     winner = np.fromiter(chain(*winners), np.int64)
     # The sides swap at half-time, and after every round of overtime.
-    swaps = np.where(before < 2 * HALF, before // HALF, before)
+    swaps = np.where(before < 2 * ROUNDS_A_HALF, before // ROUNDS_A_HALF, before)
     attacked = winner == (random.integers(0, 2, len(winners))[game] + swaps) % 2
     as_attackers, as_defenders = (
         random.choice(list(shares), len(game), p=list(shares.values())) for shares in OUTCOMES.values()
