@@ -1,6 +1,7 @@
-"""Two hints to glibc's memory allocator. On other systems they do nothing."""
+"""Hints about memory. Those to glibc's allocator do nothing on other systems."""
 
 import ctypes
+import gc
 import sys
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
@@ -11,8 +12,13 @@ def return_freed_memory() -> None:
     _call("malloc_trim", 0)
 
 
-def reuse_freed_memory() -> None:
-    """For a command that soon ends: asking the system anew for each large array takes a tenth of a build."""
+def favour_speed() -> None:
+    """For a command that has loaded its libraries and soon ends.
+
+    Collecting their objects, now and at exit, takes a tenth of its time. So does asking the system anew
+    for each large array.
+    """
+    gc.freeze()
     for option, value in {_M_MMAP_THRESHOLD: 2**25, _M_TRIM_THRESHOLD: 2**30, _M_ARENA_MAX: 1}.items():
         _call("mallopt", option, value)
 

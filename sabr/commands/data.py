@@ -1,6 +1,5 @@
 """Commands that change or list the stored data."""
 
-import gc
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from sabr.allocator import favour_speed
 from sabr.commands.options import Output, say, write_table
 from sabr.errors import SabrError
 
@@ -52,7 +52,7 @@ def import_(
     """Add files, folders or zips to the store."""
     from sabr.api import data
 
-    gc.freeze()  # Collecting the libraries' objects, now and at exit, would take a tenth of the command.
+    favour_speed()
     run = data.preview if preview else data.import_files
     ids = id_prefix or separate_ids
     try:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sabr.allocator import reuse_freed_memory
+from sabr.allocator import favour_speed
 from sabr.commands.options import Model, Output, SettingsFile, progress_bar, say, write_table
 from sabr.presets import DEFAULT_MODEL
 
@@ -20,7 +20,7 @@ def build(model: Model = DEFAULT_MODEL, engine: Engine = None, settings: Setting
     """Run the four layers now. Pages and exports otherwise do it on demand."""
     from sabr.api import ratings
 
-    reuse_freed_memory()
+    favour_speed()
     with progress_bar() as progress:
         built = ratings.build(model, progress=progress, settings=settings, **_given(engine=engine))
     size = built.table("summary").iloc[0]

@@ -126,7 +126,7 @@ def _players_at(run: Run, end: pd.Timestamp) -> dict[str, Any]:
     """Everyone who played in one window: the ranked first, pool by pool, and best first."""
     window = run.window(end)
     with ThreadPoolExecutor(1) as beside:
-        form = beside.submit(_form, run, end)
+        form = beside.submit(run.once, form_by_code, end)
         fit, columns = run.fit(end), window_columns(run, end)
     yardstick = run.yardstick(end, fit)
     quality, shared, peers = columns["quality_raw"], main_directions(fit.shared), (window.ranked, window.pool)
@@ -161,8 +161,8 @@ def _players_at(run: Run, end: pd.Timestamp) -> dict[str, Any]:
     return {name: values[order] for name, values in columns.items()}
 
 
-def _form(run: Run, end: pd.Timestamp) -> Floats:
-    """By player code."""
+def form_by_code(run: Run, end: pd.Timestamp) -> Floats:
+    """Each player's Quality in the window model, where that ranks them."""
     form = np.full(len(run.league.players[1]), np.nan)
     if (recent := run.window_model) is not run and (window := recent.window(end)).ranked.any():
         try:

@@ -1,6 +1,7 @@
 """One set of ratings: a dataset, settings and a date, shared by everyone in the process who asks for it."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from sabr.home import home
 from sabr.pipeline.catalog import TABLES
 from sabr.pipeline.dataset import Dataset
 from sabr.pipeline.once import Once
+from sabr.pipeline.player_tables import form_by_code
 from sabr.pipeline.room import Room
 from sabr.pipeline.run import Progress, Run
 from sabr.settings import Settings
@@ -59,10 +61,13 @@ class Ratings:
             self.once("fitted", lambda: self.results.stored or sum(1 for _ in self.run.all_scores(progress)))
 
     def store(self, progress: Progress | None = None) -> None:
-        self.fit_all(progress)
-        if progress:
-            progress(1, "Rating each map")
-        with one_blas_thread():  # Here too, or threads that overlap would restore each other's limits.
+        # The limit is set here too, or threads that overlap would restore each other's.
+        with one_blas_thread(), ThreadPoolExecutor(1) as beside:
+            if not self.results.stored:  # Form needs nothing from the career model, which leaves a core idle.
+                beside.submit(lambda run: run.once(form_by_code, run.calendar.current), self.run)
+            self.fit_all(progress)
+            if progress:
+                progress(1, "Rating each map")
             self.results.store()
         self._release()  # The files now answer for the run's large arrays.
 
