@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from sabr.arrays import Flags, Floats, sigmoid
+from sabr.arrays import Z90, Flags, Floats, sigmoid
 from sabr.evaluation.histogram import histogram
 from sabr.matches.team_maps import FEATURES
 from sabr.pipeline import team_map_tables, team_tables
@@ -62,7 +62,10 @@ def team_distributions(run: Run) -> pd.DataFrame:
 
 
 def margin_features(run: Run) -> pd.DataFrame:
-    """Each feature's slope, and R² on the last 30% of maps as it is added to the features above it."""
+    """Each feature's slope, and R² on the last 30% of maps as it is added to the features above it.
+
+    It `helps` if the gain is beyond its 90% margin.
+    """
     from sklearn.linear_model import LinearRegression
     from sklearn.metrics import r2_score
 
@@ -71,17 +74,17 @@ def margin_features(run: Run) -> pd.DataFrame:
     features, margin = maps.features[scored], maps.margin[scored]
     if len(margin) < MIN_SCORED_MAPS:
         return pd.DataFrame()
-    split, scores = int(TRAINING_SHARE * len(margin)), []
+    split, scores, helps = int(TRAINING_SHARE * len(margin)), [], []
+    actual = margin[split:]
+    errors = actual**2
     for count in range(1, len(FEATURES) + 1):
         model = LinearRegression(fit_intercept=False).fit(features[:split, :count], margin[:split])
+        expected = model.predict(features[split:, :count])
         # From both sides, since which team comes first is arbitrary.
-        actual, expected = (
-            np.outer([1, -1], margin[split:]),
-            np.outer([1, -1], model.predict(features[split:, :count])),
-        )
-        scores.append(r2_score(actual.ravel(), expected.ravel()))
+        scores.append(r2_score(np.append(actual, -actual), np.append(expected, -expected)))
+        gain, errors = errors - (actual - expected) ** 2, (actual - expected) ** 2
+        helps.append(gain.mean() > Z90 * gain.std() / np.sqrt(len(gain)))
     slopes = LinearRegression(fit_intercept=False).fit(features, margin).coef_
-    helps = np.diff(scores, prepend=0) > 0
     return pd.DataFrame({"feature": list(FEATURES), "slope": slopes, "held_out_r2": scores, "helps": helps})
 
 

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from sabr.ui.navigation import MENU
+from sabr.ui.sections.method import FIGURES
 from tests.fixtures import matches
 
 PAGES = [name for section in MENU.values() for name in section]
@@ -34,6 +35,11 @@ def test_thin_stores(visit, tmp_path, store, model):
     for tab in ("Why this rating", "Maps"):
         visit("team", model=model, tab=tab)
     visit("match", model=model)
+    for tab, topics in FIGURES.items():
+        for topic in topics:
+            visit("method", model=model, tab=tab, topic=topic)
+    for tab in ("Players", "Vetoes", "Titles"):
+        visit("accuracy", model=model, tab=tab)
     visit("lab", model=model, pmr="v1", team_layer="glicko2", fit_beta="true")
     has_players = "player" in STORES[store]()[0]
     assert ("no player stats" in visit("players", model=model)) != has_players

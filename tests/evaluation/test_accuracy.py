@@ -5,7 +5,8 @@ import pytest
 import sabr
 from sabr.evaluation.match_studies import clustered_slope
 from sabr.evaluation.series_forecasts import score_forecasts
-from sabr.evaluation.team_studies import beta_grid
+from sabr.evaluation.team_studies import beta_grid, margin_features
+from sabr.sources.simulated import arena, simulate
 from tests.fixtures.runs import run_on
 
 
@@ -33,6 +34,14 @@ def test_the_beta_grid_equals_running_each_beta(small_league):
     errors = (run.team_ratings.win_probability - run.stream.outcome) ** 2
     grid = beta_grid(run).query("beta == 0.4 and split == 'Test'")
     assert grid["brier"].item() == pytest.approx(errors[int(np.ceil(0.7 * len(errors))) :].mean())
+
+
+@pytest.mark.parametrize("planted", [0, 0.12])
+def test_an_edge_from_picking_the_map_is_claimed_only_where_there_is_one(planted, monkeypatch):
+    monkeypatch.setattr(arena, "LIKING_EDGE", planted)
+    helps = margin_features(run_on(simulate(seed=1).league)).set_index("feature")["helps"]
+    assert helps["Rating gap"]
+    assert helps[["Map specialisation", "Map pick"]].any() == (planted > 0)
 
 
 def test_the_backtest_finds_the_career_model_best_on_the_demo_league():

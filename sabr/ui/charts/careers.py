@@ -65,17 +65,15 @@ def _in_hindsight(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Tr
     """One unbroken curve up to the last month played, over what was known at the time."""
     played = points[points["played"]]
     shown = points[points["as_of"] <= played["as_of"].max()].dropna(subset="hindsight")
-    shown = shown.assign(**{f"quality{end}": shown[f"hindsight{end}"] for end in ("", "_low", "_high")})
-    edges = (shown[name].to_numpy().round(1) for name in ("quality_low", "quality_high"))
+    edges = (shown[name].to_numpy().round(1) for name in ("hindsight_low", "hindsight_high"))
     yield band([(shown["as_of"].dt.strftime("%Y-%m-%d").to_numpy(), *edges)], colour, 0.1 if named else 0.16)
     style = {
         "mode": "lines" if len(shown) > 1 else "markers",
         "line": {"color": colour, "width": 3, "shape": "spline"},
     }
     name = points["player"].iloc[-1] if named else ""
-    yield line(
-        shown["as_of"], shown["quality"], name, colour, **style, **hover(_describe(shown, "In hindsight"))
-    )
+    texts = _describe(shown, "In hindsight", "hindsight")
+    yield line(shown["as_of"], shown["hindsight"], name, colour, **style, **hover(texts))
     yield dots(
         played["as_of"],
         played["quality"],
@@ -111,12 +109,14 @@ def _as_rated(points: pd.DataFrame, colour: str, named: bool) -> Iterator[Trace]
     yield dots(thin["as_of"], thin["quality"], "", colour, 7, "circle-open", **hover(_describe(thin)))
 
 
-def _describe(points: pd.DataFrame, label: str = "Quality") -> list[str]:
-    columns = ["player", "team", "as_of", "quality", "quality_low", "quality_high", "maps"]
+def _describe(points: pd.DataFrame, label: str = "Quality", score: str = "quality") -> list[str]:
+    columns = ("player", "team", "as_of", score, f"{score}_low", f"{score}_high", "maps")
     return [
-        f"{row.player}, {row.team}\n{words.day(row.as_of)}\n{label} {row.quality:.0f} "
-        f"({words.span(row.quality_low, row.quality_high)}), {words.counted(row.maps, 'map')}"
-        for row in points[columns].itertuples()
+        f"{player}, {team}\n{words.day(day)}\n{label} {value:.0f} ({words.span(low, high)}), "
+        + words.counted(maps, "map")
+        for player, team, day, value, low, high, maps in zip(
+            *(points[name].tolist() for name in columns), strict=True
+        )
     ]
 
 

@@ -155,7 +155,7 @@ def result_performance(rows: pd.DataFrame) -> None:
         at = group["result_rating"].round(1), group["performance_rating"].round(1)
         traces.append(dots(*at, name, colour, 5, opacity=0.6))
     guides: dict = {"shapes": [level(50), upright(50)]}
-    draw(traces, "Result against performance", {"title": "Result"}, {"title": "Players"}, 380, **guides)
+    draw(traces, "Result against performance", {"title": "Result"}, {"title": "Mean PMR"}, 380, **guides)
 
 
 def calibration(rows: pd.DataFrame, count: str, forecast: str) -> None:

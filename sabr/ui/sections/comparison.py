@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
@@ -19,7 +20,7 @@ MAX_PLAYERS = len(SERIES_COLOURS)
 
 
 def in_order(players: pd.DataFrame, ids: list[str]) -> pd.DataFrame:
-    return players.sort_values("player_id", key=lambda column: column.map(ids.index), ignore_index=True)
+    return players.take(np.argsort([ids.index(one) for one in players["player_id"]])).reset_index(drop=True)
 
 
 def period(view: View) -> str:

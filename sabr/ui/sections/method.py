@@ -66,7 +66,7 @@ MVP. The *per-match rating* (PMR) starts from the player's own baseline and move
 what was expected. Short maps are noisier, so they move it less. A star's bad map can still have a PMR of 80,
 so read the change beside it. Both describe one map: neither measures form.
 
-A team gets two ratings a map: its *result* against the expected margin, and how well its *players* did.
+A team gets two ratings a map: its *result* against the expected margin, and its players' *mean PMR*.
 """,
     "Limits": """
 **The ratings see box scores and results, and nothing else.** They do not measure:

@@ -83,6 +83,4 @@ def result_performance(rows: pd.DataFrame) -> str:
 
 def margin_features(rows: pd.DataFrame) -> str:
     helpful = ", ".join(rows.loc[rows["helps"], "feature"].str.lower()) or "nothing"
-    return (
-        f"Each row adds one feature to those above. On maps that it has not seen, what helps is: {helpful}."
-    )
+    return f"Each row adds one feature to those above. On unseen maps, what helps beyond luck is: {helpful}."

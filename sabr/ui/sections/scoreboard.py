@@ -163,7 +163,7 @@ def _team_heading(view: View, team: pd.Series) -> Markup:
         else "",
         *(
             markup.term(name) + f" {rating:.0f}"
-            for name, rating in {"Result": team.result_rating, "Players": team.performance_rating}.items()
+            for name, rating in {"Result": team.result_rating, "Mean PMR": team.performance_rating}.items()
             if pd.notna(rating)
         ),
         markup.badge(team.quadrant, "good") if team.quadrant in words.NOTABLE_MAPS else "",

@@ -107,6 +107,6 @@ def _notable(view: View, played: pd.DataFrame, label: str) -> Markup:
     layout = [
         columns.map_played(view),
         markup.grade_column("Result", "result_rating"),
-        markup.grade_column("Players", "performance_rating"),
+        markup.grade_column("Mean PMR", "performance_rating"),
     ]
     return markup.heading(words.NOTABLE_MAPS[label], words.HELP[label]) + markup.table(chosen, layout)
