@@ -52,7 +52,10 @@ def players(result: Backtest) -> None:
         markup.heading(target, _verdict(rows, "player_dates", "rating"), level=3) + markup.table(rows, layout)
         for target, rows in result.players[result.players["scope"] == scope].groupby("target", sort=False)
     ]
-    thin = "This needs 40 players, or 10 who changed team, with 10 full maps on both sides of a month's end."
+    thin = (
+        "This needs 40 players, or 10 who changed team, with 10 maps on both sides of a month's end. "
+        "A map counts only if it has the agent and all five stats."
+    )
     about = f"{PLAYER_SCOPES[scope]} Output is the five stats against others on the same agent."
     show(
         markup.heading("Who plays well over the next three months?", about),
